@@ -1,0 +1,5 @@
+/** Enlace, a self-hosted URL shortener. docs/architecture.md maps the packages. */
+@NullMarked
+package dev.enlace;
+
+import org.jspecify.annotations.NullMarked;

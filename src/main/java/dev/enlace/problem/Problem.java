@@ -1,0 +1,99 @@
+package dev.enlace.problem;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import io.swagger.v3.oas.annotations.media.Schema;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.MediaType;
+import tools.jackson.databind.json.JsonMapper;
+
+/** A refusal that the client is told about. An ordinary outcome, so it has no stack trace. */
+public final class Problem extends RuntimeException {
+  private static final int LONGEST_QUOTE = 80;
+
+  private final ErrorCode code;
+  private final String detail;
+  private final @Nullable String field;
+  private final long retryAfterSeconds;
+
+  /** The RFC 9457 document. */
+  @Schema(name = "Problem")
+  public record Body(
+      String title,
+      int status,
+      ErrorCode code,
+      String detail,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String field) {}
+
+  private Problem(ErrorCode code, @Nullable String field, String detail, long retryAfterSeconds) {
+    super(detail, null, false, false);
+    this.code = code;
+    this.field = field;
+    this.detail = detail;
+    this.retryAfterSeconds = retryAfterSeconds;
+  }
+
+  public Problem(ErrorCode code, String detail) {
+    this(code, null, detail, code.status() == 503 ? 1 : 0);
+  }
+
+  /** A fault in one field. The complaint continues a sentence that begins with the field's name. */
+  public static Problem inField(ErrorCode code, String field, String complaint) {
+    return new Problem(code, field, field + " " + complaint, 0);
+  }
+
+  public static Problem invalid(String field, String complaint) {
+    return inField(ErrorCode.INVALID_FIELD, field, complaint);
+  }
+
+  public static Problem unknownField(String name, String known) {
+    return new Problem(
+        ErrorCode.UNKNOWN_FIELD,
+        name,
+        "The field " + quote(name) + " is unknown. Use only: " + known + ".",
+        0);
+  }
+
+  public static Problem unavailable() {
+    return new Problem(ErrorCode.UNAVAILABLE, "The database is not answering. Try again shortly.");
+  }
+
+  /** Quotes a client's text for a message, cut short so that an answer stays small. */
+  public static String quote(String text) {
+    return text.codePointCount(0, text.length()) <= LONGEST_QUOTE
+        ? "'" + text + "'"
+        : "'" + text.substring(0, text.offsetByCodePoints(0, LONGEST_QUOTE)) + "...'";
+  }
+
+  public ErrorCode code() {
+    return code;
+  }
+
+  public Body body() {
+    String title = HttpStatus.valueOf(code.status()).getReasonPhrase();
+    return new Body(title, code.status(), code, detail, field);
+  }
+
+  /** Sets the status and headers, for a caller that writes a body of its own. */
+  public void writeHead(HttpServletResponse response) {
+    response.setStatus(code.status());
+    response.setHeader(HttpHeaders.CACHE_CONTROL, "no-store");
+    if (retryAfterSeconds > 0) {
+      response.setHeader(HttpHeaders.RETRY_AFTER, Long.toString(retryAfterSeconds));
+    }
+    if (code == ErrorCode.UNAUTHORIZED) {
+      response.setHeader(HttpHeaders.WWW_AUTHENTICATE, "Bearer");
+    }
+  }
+
+  public void writeTo(HttpServletResponse response) throws IOException {
+    byte[] json = JsonMapper.shared().writeValueAsBytes(body());
+    writeHead(response);
+    response.setContentType(MediaType.APPLICATION_PROBLEM_JSON_VALUE);
+    response.setContentLength(json.length);
+    response.getOutputStream().write(json);
+  }
+}
