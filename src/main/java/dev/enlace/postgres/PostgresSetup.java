@@ -1,0 +1,81 @@
+package dev.enlace.postgres;
+
+import dev.enlace.problem.WrongSetting;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Properties;
+import javax.sql.DataSource;
+import org.springframework.boot.flyway.autoconfigure.FlywayConfigurationCustomizer;
+import org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.ConditionContext;
+import org.springframework.context.annotation.Conditional;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.core.type.AnnotatedTypeMetadata;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+
+@Configuration(proxyBeanMethods = false)
+class PostgresSetup {
+  private static final int OLDEST_VERSION = 15;
+
+  @Bean
+  @Conditional(NoDatabaseGiven.class)
+  EmbeddedPostgres embeddedPostgres(DataDirectory data) {
+    return EmbeddedPostgres.start(data);
+  }
+
+  /** Migrations get connections of their own: they may run far longer than a request's query. */
+  @Bean
+  FlywayConfigurationCustomizer migrationConnections(JdbcConnectionDetails database) {
+    return flyway -> {
+      DataSource source =
+          unpooled(database, Map.of("loginTimeout", "10", "socketTimeout", "86400"));
+      check(source);
+      flyway.dataSource(source);
+    };
+  }
+
+  static DataSource unpooled(JdbcConnectionDetails database, Map<String, String> driverSettings) {
+    var source = new DriverManagerDataSource(database.getJdbcUrl());
+    source.setUsername(database.getUsername());
+    source.setPassword(database.getPassword());
+    var properties = new Properties();
+    properties.putAll(driverSettings);
+    source.setConnectionProperties(properties);
+    return source;
+  }
+
+  private static void check(DataSource source) {
+    try (Connection connection = source.getConnection()) {
+      int version = connection.getMetaData().getDatabaseMajorVersion();
+      if (version < OLDEST_VERSION) {
+        throw new WrongSetting(
+            "SPRING_DATASOURCE_URL",
+            "leads to Postgres " + version + "; Enlace needs " + OLDEST_VERSION + " or newer.");
+      }
+    } catch (SQLException e) {
+      String state = String.valueOf(e.getSQLState());
+      throw state.startsWith("28") || state.equals("08004")
+          ? new WrongSetting(
+              "SPRING_DATASOURCE_USERNAME",
+              "or SPRING_DATASOURCE_PASSWORD was refused: " + e.getMessage())
+          : new WrongSetting(
+              "SPRING_DATASOURCE_URL",
+              "leads to no usable Postgres: "
+                  + String.valueOf(e.getMessage()).replaceAll("jdbc:\\S+", "that URL"));
+    }
+  }
+
+  static class NoDatabaseGiven implements org.springframework.context.annotation.Condition {
+    @Override
+    public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
+      String url = context.getEnvironment().getProperty("spring.datasource.url", "");
+      if (!url.isBlank() && !url.startsWith("jdbc:postgresql:")) {
+        throw new WrongSetting(
+            "SPRING_DATASOURCE_URL", "must have the form jdbc:postgresql://HOST:5432/DATABASE.");
+      }
+      return url.isBlank();
+    }
+  }
+}

@@ -1,0 +1,53 @@
+package dev.enlace.postgres;
+
+import dev.enlace.problem.Problem;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeParseException;
+import java.time.temporal.ChronoUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Instants on their way between clients and Postgres, untouched by any server's time zone. */
+public final class Times {
+  /** RFC 3339 has four digits for the year. */
+  public static final Instant LATEST = Instant.parse("9999-12-31T23:59:59.999999Z");
+
+  private static final Instant EARLIEST = Instant.parse("0001-01-01T00:00:00Z");
+
+  private Times() {}
+
+  /** Reads an RFC 3339 time to Postgres's precision, or throws a 400 that names the field. */
+  public static @Nullable Instant parse(@Nullable String text, String field) {
+    if (text == null) {
+      return null;
+    }
+    try {
+      return checked(OffsetDateTime.parse(text.strip().replaceFirst(" ", "T")).toInstant(), field);
+    } catch (DateTimeParseException e) {
+      throw Problem.invalid(
+          field,
+          "must be an RFC 3339 time with an offset, such as 2030-01-31T18:00:00Z or"
+              + " 2030-01-31T18:00:00+02:00.");
+    }
+  }
+
+  public static Instant checked(Instant time, String field) {
+    Instant stored = time.truncatedTo(ChronoUnit.MICROS);
+    if (stored.isBefore(EARLIEST) || stored.isAfter(LATEST)) {
+      throw Problem.invalid(field, "must lie in the years 1 to 9999.");
+    }
+    return stored;
+  }
+
+  public static @Nullable OffsetDateTime sql(@Nullable Instant time) {
+    return time == null ? null : time.atOffset(ZoneOffset.UTC);
+  }
+
+  public static @Nullable Instant read(ResultSet row, String column) throws SQLException {
+    OffsetDateTime time = row.getObject(column, OffsetDateTime.class);
+    return time == null ? null : time.toInstant();
+  }
+}

@@ -1,0 +1,105 @@
+spring:
+  application.name: enlace
+  main.banner-mode: "off"
+  autoconfigure.exclude:
+    - org.springframework.boot.security.autoconfigure.UserDetailsServiceAutoConfiguration
+    - org.springframework.boot.data.redis.autoconfigure.DataRedisReactiveAutoConfiguration
+  datasource.hikari:
+    pool-name: enlace
+    maximum-pool-size: 16
+    connection-timeout: 2000
+    validation-timeout: 500
+    data-source-properties:
+      ApplicationName: enlace
+      connectTimeout: 2
+      loginTimeout: 2
+      socketTimeout: 4
+      # The detail of a failed statement would put users' text in the log.
+      logServerErrorDetail: false
+  jpa:
+    open-in-view: false
+    hibernate.ddl-auto: none
+  data.redis:
+    repositories.enabled: false
+    timeout: 150ms
+    connect-timeout: 1s
+  jackson:
+    property-naming-strategy: SNAKE_CASE
+    deserialization:
+      fail-on-unknown-properties: true
+      accept-float-as-int: false
+    mapper.allow-coercion-of-scalars: false
+    read.strict-duplicate-detection: true
+  mvc:
+    formcontent.filter.enabled: false
+    publish-request-handled-events: false
+    servlet.load-on-startup: 1
+  servlet:
+    multipart.enabled: false
+    # Its filter would run before every redirect; Tomcat reads requests as UTF-8 without it.
+    encoding.enabled: false
+  web:
+    resources.add-mappings: false
+    # Under a reserved segment, so that "error" is an ordinary alias.
+    error.path: /api/error
+  task.scheduling:
+    pool.size: 6
+    thread-name-prefix: enlace-timer-
+  lifecycle.timeout-per-shutdown-phase: 15s
+
+server:
+  shutdown: graceful
+  # Boot would trust forwarding headers from any private address when it detects a cloud.
+  forward-headers-strategy: none
+  max-http-request-header-size: 32KB
+  tomcat:
+    # Half of these may wait for Postgres; the rest are kept for cached links.
+    threads.max: 400
+    accept-count: 1024
+    connection-timeout: 20s
+    max-keep-alive-requests: -1
+    max-http-response-header-size: 12KB
+    # Browsers send these unescaped.
+    relaxed-path-chars: ['[', ']', '|', '^', '{', '}', '`', '"', '<', '>']
+    relaxed-query-chars: ['[', ']', '|', '^', '{', '}', '`', '"', '<', '>', '\']
+
+management:
+  endpoints.web:
+    exposure.include: health,prometheus
+    discovery.enabled: false
+  endpoint.health.probes.enabled: true
+  health:
+    # A node whose stores are away still redirects, so it stays in rotation. Metrics tell of them.
+    defaults.enabled: false
+    livenessstate.enabled: true
+    readinessstate.enabled: true
+  observations.enable:
+    spring.security: false
+    tasks: false
+    lettuce: false
+  metrics.data.repository.autotime.enabled: false
+
+springdoc:
+  api-docs:
+    enabled: true
+    path: /api/openapi.json
+  swagger-ui:
+    enabled: true
+    path: /api/docs
+    disable-swagger-default-url: true
+  default-produces-media-type: application/json
+  paths-to-exclude: /api/error,/robots.txt,/favicon.ico
+
+logging.level:
+  root: warn
+  dev.enlace: info
+  org.flywaydb.core.internal.command.DbMigrate: info
+  # The heartbeat and the Redis breaker report an outage once; these would for every request.
+  com.zaxxer.hikari: error
+  io.lettuce: error
+  org.hibernate.orm.jdbc.error: error
+  org.springdoc: error
+  # A failed start is reported once, by the failure analyzers.
+  org.springframework.boot.web.server.servlet.context: error
+  org.springframework.boot.tomcat: "off"
+  org.springframework.orm.jpa.LocalContainerEntityManagerFactoryBean: "off"
