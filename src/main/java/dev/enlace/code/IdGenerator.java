@@ -1,0 +1,77 @@
+package dev.enlace.code;
+
+import dev.enlace.problem.ErrorCode;
+import dev.enlace.problem.Problem;
+import java.nio.ByteBuffer;
+import java.security.SecureRandom;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.springframework.stereotype.Component;
+
+/**
+ * Chooses the 7-character codes of new links. It offers only codes that were free when it looked;
+ * the caller's insert has the last word, and after a collision the caller asks again.
+ */
+@Component
+public class IdGenerator {
+  /** How often a caller should try before it gives up with {@link #noFreeCode}. */
+  public static final int MOST_ATTEMPTS = 10;
+
+  private final Strategy strategy;
+  private final TakenCodes taken;
+  private final SecureRandom random = new SecureRandom();
+  private final CodePool pool;
+
+  IdGenerator(CodeSettings settings, BlockCounter counter, TakenCodes taken) {
+    this.strategy = settings.strategy();
+    this.taken = taken;
+    this.pool =
+        new CodePool(
+            switch (strategy) {
+              case COUNTER -> blocks -> codes(counter.reserve(blocks));
+              case PERMUTED ->
+                  blocks ->
+                      codes(
+                          counter
+                              .reserve(blocks)
+                              .map(
+                                  new Permutation(
+                                      counter.permutationKey(), Base62.COUNT_OF_SEVEN)));
+              case RANDOM, HASH ->
+                  blocks -> codes(random.longs(BlockCounter.BLOCK, 0, Base62.COUNT_OF_SEVEN));
+            },
+            taken);
+  }
+
+  /** A code for the destination. The first attempt is number 0. */
+  public String next(String destination, int attempt) {
+    return strategy == Strategy.HASH ? hashed(destination, attempt) : pool.take(attempt > 0);
+  }
+
+  /** Whether a repeated request should get its first link unless it says otherwise. */
+  public boolean reusesByDefault() {
+    return strategy == Strategy.HASH;
+  }
+
+  public static Problem noFreeCode() {
+    return new Problem(
+        ErrorCode.CODES_EXHAUSTED, "No free code was found. Try again, or give a custom_alias.");
+  }
+
+  /** The salt is random, so the thousandth link to one URL costs no more than the second. */
+  private String hashed(String destination, int attempt) {
+    for (int tries = attempt; tries < attempt + MOST_ATTEMPTS; tries++) {
+      String salted = tries == 0 ? destination : destination + " " + random.nextLong();
+      String code = Base62.sevenDigits(ByteBuffer.wrap(DigestUtils.sha256(salted)).getLong());
+      if (!Codes.isReserved(code) && taken.takenAmong(List.of(code)).isEmpty()) {
+        return code;
+      }
+    }
+    throw noFreeCode();
+  }
+
+  private static List<String> codes(LongStream numbers) {
+    return numbers.mapToObj(Base62::sevenDigits).toList();
+  }
+}

@@ -1,0 +1,122 @@
+package dev.enlace.destination;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.enlace.problem.ErrorCode;
+import dev.enlace.problem.Problem;
+import java.util.ArrayDeque;
+import java.util.HexFormat;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A URL that a browser can be sent to.
+ *
+ * <p>Only the scheme, host and port are parsed. The rest is opaque text, because URL libraries
+ * refuse or rewrite ordinary addresses.
+ *
+ * @param url the ASCII text for the {@code Location} header
+ * @param host the host in its {@linkplain Hosts#canonical canonical} spelling
+ * @param port the port, or -1 for the scheme's default
+ * @param rest the path, query and fragment
+ */
+public record Destination(String url, String host, int port, String rest) {
+  public static final int LONGEST = 8000;
+
+  private static final Pattern PARTS =
+      Pattern.compile("(?i)(https?://)[/\\\\]*+([^/\\\\?#]*+)([^?#]*+)(.*)", Pattern.DOTALL);
+  private static final Pattern HOST_AND_PORT =
+      Pattern.compile("(\\[.*]|[^:]*)(?::(.*))?", Pattern.DOTALL);
+  private static final Pattern PORT = Pattern.compile("0*+([0-9]{0,5})");
+  private static final HexFormat ESCAPES = HexFormat.of().withPrefix("%").withUpperCase();
+
+  /** Reads the text, or throws a 400 that names the field. */
+  public static Destination parse(String text, String field) {
+    // Browsers drop controls at the ends; people also paste other white space there.
+    String trimmed = text.trim().strip();
+    if (trimmed.chars().anyMatch(Character::isISOControl)) {
+      throw invalid(field, "has a line break, tab or other control character inside. Remove it.");
+    }
+    Matcher parts = PARTS.matcher(trimmed);
+    if (!parts.matches()) {
+      throw invalid(field, "must be an absolute URL that begins with http:// or https://.");
+    }
+    Matcher authority = HOST_AND_PORT.matcher(withoutEmptyCredentials(parts.group(2), field));
+    String typedHost = authority.matches() ? authority.group(1) : "";
+    String host = Hosts.canonical(typedHost);
+    if (host == null) {
+      throw invalid(field, "needs a host that a browser can open, as in https://example.com/.");
+    }
+    String scheme = parts.group(1);
+    String typedPort = authority.group(2);
+    int port = port(scheme, typedPort, field);
+    String rest = escape(parts.group(3).replace('\\', '/') + parts.group(4));
+    String url =
+        scheme
+            + (Hosts.isPlain(typedHost) ? typedHost : Hosts.parse(typedHost))
+            + (typedPort == null ? "" : ":" + typedPort)
+            + rest;
+    if (url.length() > LONGEST) {
+      throw Problem.inField(
+          ErrorCode.URL_TOO_LONG,
+          field,
+          "is " + url.length() + " bytes once encoded. Shorten it to " + LONGEST + " or fewer.");
+    }
+    return new Destination(url, host, port, rest);
+  }
+
+  /** The path as a browser sends it: with no query, no fragment and no dot segments. */
+  public String path() {
+    var kept = new ArrayDeque<String>();
+    for (String segment : rest.split("[?#]", 2)[0].split("/", -1)) {
+      String dots = segment.replaceAll("(?i)%2e", ".");
+      if (dots.equals("..")) {
+        kept.pollLast();
+      } else if (!dots.equals(".") && !segment.isEmpty()) {
+        kept.add("/" + segment);
+      }
+    }
+    return String.join("", kept);
+  }
+
+  private static String withoutEmptyCredentials(String authority, String field) {
+    int at = authority.lastIndexOf('@');
+    if (at > 0 && !authority.substring(0, at).equals(":")) {
+      throw invalid(field, "has a user name or password before the host. Remove it.");
+    }
+    return authority.substring(at + 1);
+  }
+
+  private static int port(String scheme, @Nullable String typed, String field) {
+    if (typed == null || typed.isEmpty()) {
+      return -1;
+    }
+    Matcher digits = PORT.matcher(typed);
+    int port = digits.matches() ? Integer.parseInt("0" + digits.group(1)) : Integer.MAX_VALUE;
+    if (port > 65535) {
+      throw invalid(field, "has a port that is not a number from 0 to 65535.");
+    }
+    return port == (scheme.equalsIgnoreCase("https://") ? 443 : 80) ? -1 : port;
+  }
+
+  private static String escape(String text) {
+    var escaped = new StringBuilder(text.length());
+    text.codePoints()
+        .forEach(
+            c -> {
+              if (c > ' ' && c < 0x7f) {
+                escaped.append((char) c);
+              } else {
+                // Browsers send half a surrogate pair as the replacement character.
+                int whole = Character.getType(c) == Character.SURROGATE ? 0xfffd : c;
+                ESCAPES.formatHex(escaped, Character.toString(whole).getBytes(UTF_8));
+              }
+            });
+    return escaped.toString();
+  }
+
+  private static Problem invalid(String field, String complaint) {
+    return Problem.inField(ErrorCode.INVALID_URL, field, complaint);
+  }
+}

@@ -1,0 +1,74 @@
+package dev.enlace.destination;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.ibm.icu.text.IDNA;
+import com.ibm.icu.util.ICUException;
+import java.net.URLDecoder;
+import java.util.EnumSet;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.StringUtils;
+
+/** Reads a host as browsers do, by the WHATWG URL Standard. Nothing here resolves a name. */
+public final class Hosts {
+  private static final String FORBIDDEN = "#%/:<>?@[\\]^|";
+  private static final IDNA UTS46 =
+      IDNA.getUTS46Instance(IDNA.NONTRANSITIONAL_TO_ASCII | IDNA.CHECK_BIDI | IDNA.CHECK_CONTEXTJ);
+
+  /** Rules of DNS that browsers do not apply. */
+  private static final Set<IDNA.Error> TOLERATED =
+      EnumSet.of(
+          IDNA.Error.EMPTY_LABEL,
+          IDNA.Error.LABEL_TOO_LONG,
+          IDNA.Error.DOMAIN_NAME_TOO_LONG,
+          IDNA.Error.LEADING_HYPHEN,
+          IDNA.Error.TRAILING_HYPHEN,
+          IDNA.Error.HYPHEN_3_4);
+
+  private Hosts() {}
+
+  /** The host as a browser would show it, or null if a browser would refuse it. */
+  static @Nullable String parse(String text) {
+    if (text.startsWith("[")) {
+      return text.endsWith("]") ? IpLiterals.v6(text.substring(1, text.length() - 1)) : null;
+    }
+    String name = toAscii(text);
+    if (name == null
+        || name.isEmpty()
+        || name.chars().anyMatch(c -> c <= ' ' || c == 0x7f || FORBIDDEN.indexOf(c) >= 0)) {
+      return null;
+    }
+    return IpLiterals.endsInNumber(name) ? IpLiterals.v4(name) : name;
+  }
+
+  /** One spelling for all that reach the same server, or null if the text is no host. */
+  public static @Nullable String canonical(String text) {
+    String host = parse(text);
+    if (host == null) {
+      return null;
+    }
+    String bare = StringUtils.trimTrailingCharacter(IpLiterals.unmapped(host), '.');
+    return bare.isEmpty() ? host : bare;
+  }
+
+  static boolean isPlain(String text) {
+    return text.chars().allMatch(c -> c < 0x80 && c != '%');
+  }
+
+  private static @Nullable String toAscii(String text) {
+    try {
+      String decoded =
+          text.indexOf('%') < 0 ? text : URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
+      if (isPlain(decoded)) {
+        return decoded.toLowerCase(Locale.ROOT);
+      }
+      var info = new IDNA.Info();
+      String ascii = UTS46.nameToASCII(decoded, new StringBuilder(), info).toString();
+      return TOLERATED.containsAll(info.getErrors()) ? ascii : null;
+    } catch (IllegalArgumentException | ICUException e) {
+      return null;
+    }
+  }
+}

@@ -1,0 +1,109 @@
+package dev.enlace.domain;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.enlace.code.Codes;
+import dev.enlace.destination.Destination;
+import dev.enlace.problem.Problem;
+import dev.enlace.problem.WrongSetting;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.boot.web.server.context.WebServerInitializedEvent;
+import org.springframework.context.event.EventListener;
+import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.stereotype.Component;
+import org.springframework.util.StringUtils;
+import org.springframework.web.util.UriUtils;
+
+/** The public address of short links on the default domain. It never comes from a request. */
+@Component
+public class BaseUrl {
+  private static final Logger log = LoggerFactory.getLogger(BaseUrl.class);
+  private static final String VARIABLE = "ENLACE_BASE_URL";
+  private static final Set<String> LOOPBACK = Set.of("localhost", "127.0.0.1", "[::1]");
+
+  private final boolean local;
+  private final boolean given;
+  private final String listenAddress;
+  private volatile Destination base;
+
+  BaseUrl(ConfigurableEnvironment settings) {
+    String text = settings.getProperty("enlace.base-url", "");
+    local = settings.getPropertySources().contains(LocalMode.SOURCE);
+    given = !text.isBlank();
+    listenAddress = settings.getProperty("server.address", "");
+    base = parse(given ? text : "http://localhost");
+  }
+
+  static Destination parse(String text) {
+    try {
+      Destination base =
+          Destination.parse(StringUtils.trimTrailingCharacter(text.strip(), '/'), VARIABLE);
+      if (!base.rest().equals(base.path())) {
+        throw new WrongSetting(
+            VARIABLE, "may have a plain path, but no query, fragment or dot segment.");
+      }
+      return base;
+    } catch (Problem e) {
+      throw new WrongSetting(VARIABLE, e.body().detail().substring(VARIABLE.length() + 1));
+    }
+  }
+
+  @EventListener
+  void learnPort(WebServerInitializedEvent started) {
+    if (started.getApplicationContext().getServerNamespace() != null) {
+      return;
+    }
+    if (!given) {
+      boolean unnamed = Set.of("0.0.0.0", "::", "127.0.0.1").contains(listenAddress);
+      String host = listenAddress.contains(":") ? "[" + listenAddress + "]" : listenAddress;
+      base =
+          parse(
+              "http://" + (unnamed ? "localhost" : host) + ":" + started.getWebServer().getPort());
+    }
+    log.info(
+        "Short links begin with {}/{}",
+        base.url(),
+        local ? " (local mode: this machine only)" : "");
+  }
+
+  public boolean isLocalMode() {
+    return local;
+  }
+
+  public static boolean isLoopback(String host) {
+    return LOOPBACK.contains(host);
+  }
+
+  /** The address, with no last slash. */
+  public String url() {
+    return base.url();
+  }
+
+  /** The address's path, which is empty or begins with a slash. */
+  public String path() {
+    return base.rest();
+  }
+
+  public String shortUrl(String code) {
+    return url() + "/" + UriUtils.encodePathSegment(code, UTF_8);
+  }
+
+  /** Whether a browser sent to the destination would arrive at a short link of this service. */
+  public boolean isShortLink(Destination destination) {
+    Destination own = base;
+    boolean sameHost =
+        destination.host().equals(own.host())
+            || (isLoopback(own.host()) && isLoopback(destination.host()));
+    return sameHost
+        && destination.port() == own.port()
+        && holdsCode(destination.path(), own.rest());
+  }
+
+  static boolean holdsCode(String path, String prefix) {
+    String code =
+        path.startsWith(prefix + "/") ? Codes.inPath(path.substring(prefix.length() + 1)) : null;
+    return code != null && !Codes.isReserved(code);
+  }
+}
