@@ -1,0 +1,19 @@
+package dev.enlace.api;
+
+import jakarta.servlet.RequestDispatcher;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import org.springframework.boot.webmvc.error.ErrorController;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RestController;
+
+/** Answers the failures that happen outside any controller. */
+@RestController
+class ContainerErrors implements ErrorController {
+  @RequestMapping("/api/error")
+  void answer(HttpServletRequest request, HttpServletResponse response) throws IOException {
+    Object status = request.getAttribute(RequestDispatcher.ERROR_STATUS_CODE);
+    ProblemAnswers.forStatus(status instanceof Integer number ? number : 404).writeTo(response);
+  }
+}

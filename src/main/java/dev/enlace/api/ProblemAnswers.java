@@ -1,0 +1,90 @@
+package dev.enlace.api;
+
+import dev.enlace.postgres.DatabaseGate;
+import dev.enlace.problem.ErrorCode;
+import dev.enlace.problem.Problem;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import org.apache.tomcat.util.http.InvalidParameterException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.http.converter.HttpMessageNotReadableException;
+import org.springframework.security.web.firewall.RequestRejectedException;
+import org.springframework.web.ErrorResponse;
+import org.springframework.web.bind.annotation.ExceptionHandler;
+import org.springframework.web.bind.annotation.RestControllerAdvice;
+import org.springframework.web.method.annotation.MethodArgumentTypeMismatchException;
+import tools.jackson.core.JacksonException;
+
+/** Gives every failure the form of a {@link Problem}, whatever the client said it accepts. */
+@RestControllerAdvice
+class ProblemAnswers {
+  private static final Logger log = LoggerFactory.getLogger(ProblemAnswers.class);
+
+  @ExceptionHandler
+  void answer(Exception failure, HttpServletResponse response) throws IOException {
+    if (response.isCommitted()) {
+      // Breaks the connection, so that a download cut short cannot pass for a whole one.
+      throw new IOException("The answer was cut short", failure);
+    }
+    if (failure instanceof ErrorResponse known) {
+      known
+          .getHeaders()
+          .forEach((name, values) -> response.setHeader(name, String.join(", ", values)));
+    }
+    of(failure).writeTo(response);
+  }
+
+  static Problem of(Throwable failure) {
+    if (failure instanceof Problem problem) {
+      return problem;
+    }
+    if (failure instanceof HttpMessageNotReadableException) {
+      return failure.getCause() instanceof JacksonException json
+          ? JsonProblems.of(json)
+          : new Problem(ErrorCode.INVALID_JSON, "The body must be one JSON object.");
+    }
+    if (failure instanceof MethodArgumentTypeMismatchException wrong) {
+      return Problem.invalid(
+          wrong.getName(), "cannot be " + Problem.quote(String.valueOf(wrong.getValue())) + ".");
+    }
+    if (failure instanceof InvalidParameterException) {
+      return new Problem(
+          ErrorCode.INVALID_REQUEST, "The query or form is malformed. Percent-encode it as UTF-8.");
+    }
+    if (failure instanceof ErrorResponse known) {
+      return forStatus(known.getStatusCode().value());
+    }
+    if (DatabaseGate.isOutage(failure)) {
+      return Problem.unavailable();
+    }
+    if (failure instanceof IOException || failure instanceof RequestRejectedException) {
+      return forStatus(400);
+    }
+    log.error("A request failed", failure);
+    return forStatus(500);
+  }
+
+  static Problem forStatus(int status) {
+    return switch (status) {
+      case 404 -> new Problem(ErrorCode.NOT_FOUND, "There is no such route. /api/docs lists them.");
+      case 405 ->
+          new Problem(
+              ErrorCode.METHOD_NOT_ALLOWED,
+              "This route does not take that method. /api/docs lists them.");
+      case 406 ->
+          new Problem(
+              ErrorCode.NOT_ACCEPTABLE, "This route answers JSON. Send Accept: application/json.");
+      case 415 ->
+          new Problem(
+              ErrorCode.UNSUPPORTED_MEDIA_TYPE,
+              "The body must be JSON. Send Content-Type: application/json.");
+      default ->
+          status < 500
+              ? new Problem(
+                  ErrorCode.INVALID_REQUEST,
+                  "The request is malformed: check its path, headers and length.")
+              : new Problem(ErrorCode.INTERNAL_ERROR, "The server failed. Its log has the cause.");
+    };
+  }
+}

@@ -1,0 +1,92 @@
+package dev.enlace.cache;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.enlace.redis.SharedRedis;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ThreadPoolExecutor;
+import org.jspecify.annotations.Nullable;
+import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
+import org.springframework.stereotype.Component;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Entries in Redis. Writes go through a bounded queue, and are dropped when it is full. */
+@Component
+class RedisTier implements AutoCloseable {
+  private static final int MOST_QUEUED_WRITES = 1000;
+
+  /** The number is the format of the value: change it when {@link Entry} or {@link Target} does. */
+  private static final String PREFIX = "enlace:1:";
+
+  private final SharedRedis redis;
+  private final Duration lifetime;
+  private final TierCounts counts;
+  private final ExecutorService writer =
+      new ThreadPoolExecutor(
+          1,
+          1,
+          0,
+          SECONDS,
+          new ArrayBlockingQueue<>(MOST_QUEUED_WRITES),
+          new CustomizableThreadFactory("enlace-redis-writer-"),
+          new ThreadPoolExecutor.DiscardPolicy());
+
+  RedisTier(SharedRedis redis, CacheSettings settings, MeterRegistry meters) {
+    this.redis = redis;
+    this.lifetime = settings.redisTtl();
+    this.counts = TierCounts.of("redis", meters);
+  }
+
+  @Nullable Entry trusted(LinkKey key, KnownChanges known) {
+    if (!redis.isAvailable()) {
+      return null;
+    }
+    Entry entry =
+        redis
+            .call(commands -> commands.opsForValue().get(name(known.space(), key)))
+            .flatMap(RedisTier::decode)
+            .filter(found -> known.trusts(key, found))
+            .orElse(null);
+    counts.count(entry != null);
+    return entry;
+  }
+
+  void putLater(LinkKey key, Entry entry) {
+    if (redis.isAvailable()) {
+      writer.execute(
+          () ->
+              redis.call(
+                  commands -> {
+                    commands
+                        .opsForValue()
+                        .set(
+                            name(entry.space(), key),
+                            JsonMapper.shared().writeValueAsString(entry),
+                            lifetime);
+                    return true;
+                  }));
+    }
+  }
+
+  private static Optional<Entry> decode(String json) {
+    try {
+      return Optional.ofNullable(JsonMapper.shared().readValue(json, Entry.class));
+    } catch (JacksonException e) {
+      return Optional.empty();
+    }
+  }
+
+  private static String name(String space, LinkKey key) {
+    return PREFIX + space + ":" + key.domainId() + ":" + key.code();
+  }
+
+  @Override
+  public void close() {
+    writer.shutdownNow();
+  }
+}

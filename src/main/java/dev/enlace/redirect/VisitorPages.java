@@ -1,0 +1,52 @@
+package dev.enlace.redirect;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.enlace.problem.Problem;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import org.springframework.core.io.ClassPathResource;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.MediaType;
+import org.springframework.stereotype.Component;
+import org.springframework.web.util.HtmlUtils;
+
+/** What a visitor sees in place of a redirect. The pages are whole in one small answer. */
+@Component
+class VisitorPages {
+  private final String template;
+
+  VisitorPages() throws IOException {
+    template = new ClassPathResource("visitor-page.html").getContentAsString(UTF_8);
+  }
+
+  /** A page for a browser, and the problem document for anything else. */
+  void refuse(HttpServletRequest request, HttpServletResponse response, Problem problem)
+      throws IOException {
+    String accept = request.getHeader(HttpHeaders.ACCEPT);
+    if (accept == null || !accept.contains(MediaType.TEXT_HTML_VALUE)) {
+      problem.writeTo(response);
+      return;
+    }
+    String title =
+        switch (problem.code()) {
+          case NOT_FOUND -> "Link not found";
+          case GONE -> "Link no longer available";
+          default -> "Please try again in a moment";
+        };
+    problem.writeHead(response);
+    write(response, title, "<p>" + HtmlUtils.htmlEscape(problem.body().detail()) + "</p>");
+  }
+
+  private void write(HttpServletResponse response, String title, String markup) throws IOException {
+    byte[] page = template.replace("{title}", title).replace("{body}", markup).getBytes(UTF_8);
+    response.setHeader(HttpHeaders.CACHE_CONTROL, "no-store");
+    response.setHeader(
+        "Content-Security-Policy",
+        "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'");
+    response.setContentType("text/html;charset=UTF-8");
+    response.setContentLength(page.length);
+    response.getOutputStream().write(page);
+  }
+}

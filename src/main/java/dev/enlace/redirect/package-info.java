@@ -1,0 +1,5 @@
+/** The front end for visitors. */
+@NullMarked
+package dev.enlace.redirect;
+
+import org.jspecify.annotations.NullMarked;
