@@ -1,0 +1,44 @@
+package dev.enlace;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.enlace.support.Answer;
+import dev.enlace.support.Client;
+import dev.enlace.support.Database;
+import dev.enlace.support.Node;
+import org.junit.jupiter.api.Test;
+
+class SettingsTest {
+  @Test
+  void aBaseUrlMayHaveAPathAndALastSlash() {
+    try (Node node =
+        Node.start(
+            Database.create(),
+            "enlace.base-url=https://example.com/go/",
+            "server.address=127.0.0.1",
+            "management.server.port=0",
+            "management.server.address=127.0.0.1")) {
+      Client http = node.http();
+      Answer link = http.create("https://example.com/elsewhere", "custom_alias", "é").is(201);
+      assertThat(link.text("short_url")).isEqualTo("https://example.com/go/%C3%A9");
+      assertThat(link.location()).isEqualTo("/go/urls/%C3%A9");
+      http.create("http://example.com/go/abc").refused(400, "invalid_url", "short link");
+      assertThat(http.get("/actuator/prometheus").status()).isIn(401, 404);
+      int managementPort =
+          node.context()
+              .getEnvironment()
+              .getRequiredProperty("local.management.port", Integer.class);
+      assertThat(new Client(managementPort).metric("enlace_creations_total")).isEqualTo(1);
+    }
+  }
+
+  @Test
+  void localModeListensOnLoopbackAndDistrustsProxiedRequests() {
+    Node node = Node.shared();
+    assertThat(node.context().getEnvironment().getProperty("server.address"))
+        .isEqualTo("127.0.0.1");
+    node.http().get("/actuator/prometheus").is(200);
+    node.http().with("Host", "rebound.example").get("/actuator/prometheus").is(401);
+    node.http().with("X-Forwarded-For", "192.0.2.1").get("/actuator/prometheus").is(401);
+  }
+}

@@ -1,0 +1,63 @@
+package dev.enlace.click;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.enlace.support.Client;
+import dev.enlace.support.Database;
+import dev.enlace.support.Node;
+import dev.enlace.support.Race;
+import dev.enlace.support.Wire;
+import java.io.IOException;
+import java.net.URL;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class ClickCountsTest {
+  private static final String URL = "https://example.com/";
+
+  @Test
+  void areExactAcrossNodesAndAGracefulStop() {
+    Database database = Database.create();
+    try (Node a = Node.start(database);
+        Node b = Node.start(database)) {
+      List<String> codes = List.of(a.http().link(URL), b.http().link(URL));
+      Race.run(
+          8,
+          i ->
+              IntStream.range(0, 150)
+                  .mapToObj(n -> (i % 2 == 0 ? a : b).http().visit(codes.get(n % 3 / 2)).is(302))
+                  .toList());
+    }
+    assertThat(
+            database
+                .jdbc()
+                .sql("select clicks from click_totals order by link_id")
+                .query(Long.class)
+                .list())
+        .containsExactly(800L, 400L);
+  }
+
+  @Test
+  void aBatchWhoseAcknowledgementIsLostCountsOnceAndOverflowIsAMetric() throws IOException {
+    Database database = Database.create();
+    try (var wire = new Wire(database.host(), database.port());
+        Node node = Node.start(database.through(wire), "enlace.clicks.max-pending-links=2")) {
+      Client http = node.http();
+      List<String> codes = Stream.generate(() -> http.link(URL)).limit(3).toList();
+      Wire.Trap write = wire.trap("click_writers");
+      http.visit(codes.get(0)).is(302);
+      write.awaitAnswer();
+      assertThat(http.clicks(codes.get(0))).isEqualTo(1);
+
+      codes.forEach(code -> http.visit(code).is(302));
+      http.visit(codes.get(1)).is(302);
+      write.lose();
+      await().until(() -> http.metric("enlace_clicks_pending") == 0);
+      assertThat(codes.stream().map(http::clicks)).containsExactly(2L, 2L, 0L);
+      assertThat(http.metric("enlace_clicks_dropped_total")).isEqualTo(1);
+    }
+  }
+}

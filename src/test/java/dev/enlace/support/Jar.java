@@ -1,0 +1,64 @@
+package dev.enlace.support;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+
+/** The packaged jar in a process of its own. */
+public record Jar(Process process, Path log, Client http) implements AutoCloseable {
+  /** Each setting has the form VARIABLE=value. */
+  public static Jar launch(Path data, String... settings) throws IOException {
+    int port = Programs.freePort();
+    Path log = Files.createTempFile(Programs.scratchDirectory(), "jar", ".log");
+    var builder =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-Xmx256m",
+                "-jar",
+                Path.of("target", "enlace.jar").toAbsolutePath().toString())
+            .directory(log.getParent().toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(log.toFile());
+    builder
+        .environment()
+        .putAll(Map.of("SERVER_PORT", "" + port, "ENLACE_DATA_DIR", data.toString()));
+    Stream.of(settings)
+        .map(setting -> setting.split("=", 2))
+        .forEach(pair -> builder.environment().put(pair[0], pair[1]));
+    return new Jar(builder.start(), log, new Client(port));
+  }
+
+  public Jar ready() throws IOException {
+    await()
+        .atMost(Duration.ofMinutes(2))
+        .ignoreExceptions()
+        .until(() -> !process.isAlive() || http.get("/actuator/health/readiness").status() == 200);
+    assertThat(process.isAlive()).as(Files.readString(log)).isTrue();
+    return this;
+  }
+
+  /** What a start that must fail has printed. */
+  public String refusal() throws IOException, InterruptedException {
+    assertThat(process.waitFor(2, TimeUnit.MINUTES)).isTrue();
+    assertThat(process.exitValue()).isNotZero();
+    return Files.readString(log);
+  }
+
+  public void kill() {
+    process.destroyForcibly().onExit().join();
+  }
+
+  @Override
+  public void close() {
+    process.destroy();
+    process.onExit().join();
+  }
+}

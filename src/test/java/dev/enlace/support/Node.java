@@ -1,0 +1,90 @@
+package dev.enlace.support;
+
+import static org.awaitility.Awaitility.await;
+
+import dev.enlace.EnlaceApplication;
+import dev.enlace.postgres.Heartbeat;
+import dev.enlace.problem.Problem;
+import dev.enlace.redis.SharedRedis;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.TimeZone;
+import java.util.stream.Stream;
+import org.awaitility.Awaitility;
+import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.support.GenericApplicationContext;
+
+/** The whole service, running in this JVM on a loopback port, with a fake clock. */
+public record Node(
+    ConfigurableApplicationContext context, Database database, FakeClock clock, Client http)
+    implements AutoCloseable {
+  private static Node shared;
+
+  static {
+    // Half an hour off UTC, so that any use of the server's zone shows.
+    TimeZone.setDefault(TimeZone.getTimeZone("America/St_Johns"));
+    Awaitility.setDefaultTimeout(Duration.ofSeconds(30));
+    Awaitility.setDefaultPollInterval(Duration.ofMillis(25));
+    Awaitility.pollInSameThread();
+  }
+
+  /** A node in local mode for the tests that need no settings or failures of their own. */
+  public static synchronized Node shared() {
+    if (shared == null) {
+      shared = start(Database.create());
+    }
+    return shared;
+  }
+
+  /** Each setting has the form name=value. */
+  public static Node start(Database database, String... settings) {
+    var clock = new FakeClock();
+    var all = new LinkedHashMap<String, String>();
+    Stream.concat(
+            Stream.of(
+                "server.port=0",
+                "spring.datasource.url=" + database.url(),
+                "spring.datasource.username=" + database.user(),
+                "spring.datasource.password=" + database.password(),
+                "spring.datasource.hikari.minimum-idle=1",
+                "enlace.data-dir=" + Programs.scratchDirectory(),
+                "logging.level.dev.enlace=warn",
+                "logging.level.org.flywaydb.core.internal.command.DbMigrate=warn"),
+            Stream.of(settings))
+        .forEach(setting -> all.put(setting.substring(0, setting.indexOf('=')), "--" + setting));
+    ConfigurableApplicationContext context =
+        new SpringApplicationBuilder(EnlaceApplication.class)
+            .initializers(
+                (GenericApplicationContext beans) ->
+                    beans.registerBean(
+                        "fakeClock", Clock.class, () -> clock, bean -> bean.setPrimary(true)))
+            .registerShutdownHook(false)
+            .run(all.values().toArray(String[]::new));
+    return new Node(
+        context,
+        database,
+        clock,
+        new Client(
+            context.getEnvironment().getRequiredProperty("local.server.port", Integer.class)));
+  }
+
+  public <T> T bean(Class<T> type) {
+    return context.getBean(type);
+  }
+
+  public void awaitRedis() {
+    await().until(() -> bean(SharedRedis.class).isAvailable());
+  }
+
+  /** Returns once the node has seen everything committed so far. */
+  public void catchUp() {
+    await().ignoreException(Problem.class).untilAsserted(() -> bean(Heartbeat.class).catchUp());
+  }
+
+  @Override
+  public void close() {
+    context.close();
+  }
+}

@@ -1,0 +1,121 @@
+package dev.enlace.support;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicReference;
+
+/** A loopback relay in front of a real server, through which a test makes that server fail. */
+public final class Wire implements AutoCloseable {
+  private final ServerSocket listener = new ServerSocket(0, 200, InetAddress.getLoopbackAddress());
+  private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
+  private final ExecutorService threads = Executors.newCachedThreadPool();
+  private final AtomicReference<Trap> trap = new AtomicReference<>();
+  private volatile CountDownLatch thawed = new CountDownLatch(0);
+  private volatile boolean dead;
+
+  /** Holds back the server's answer to one request. */
+  public record Trap(
+      String text, CompletableFuture<Void> sprung, CompletableFuture<Boolean> verdict) {
+    public void awaitAnswer() {
+      sprung.orTimeout(20, SECONDS).join();
+    }
+
+    public void deliver() {
+      verdict.complete(true);
+    }
+
+    public void lose() {
+      verdict.complete(false);
+    }
+  }
+
+  public Wire(String host, int port) throws IOException {
+    threads.submit(
+        () -> {
+          while (true) {
+            Socket client = listener.accept();
+            if (dead) {
+              client.close();
+              continue;
+            }
+            var server = new Socket(host, port);
+            var held = new AtomicReference<Trap>();
+            sockets.addAll(List.of(client, server));
+            threads.submit(() -> relay(client, server, true, held));
+            threads.submit(() -> relay(server, client, false, held));
+          }
+        });
+  }
+
+  private Void relay(Socket from, Socket to, boolean requests, AtomicReference<Trap> held)
+      throws Exception {
+    try (from;
+        to) {
+      to.setTcpNoDelay(true);
+      byte[] buffer = new byte[65536];
+      for (int n; (n = from.getInputStream().read(buffer)) > 0; ) {
+        thawed.await();
+        Trap armed = trap.get();
+        if (requests
+            && armed != null
+            && new String(buffer, 0, n, ISO_8859_1).contains(armed.text())
+            && trap.compareAndSet(armed, null)) {
+          held.set(armed);
+        }
+        Trap caught = requests ? null : held.getAndSet(null);
+        if (caught != null && caught.sprung().complete(null) && !caught.verdict().get()) {
+          break;
+        }
+        to.getOutputStream().write(buffer, 0, n);
+      }
+    } finally {
+      sockets.remove(from);
+    }
+    return null;
+  }
+
+  public int port() {
+    return listener.getLocalPort();
+  }
+
+  /** Catches the answer to the next request that contains the text. */
+  public Trap trap(String text) {
+    var armed = new Trap(text, new CompletableFuture<>(), new CompletableFuture<>());
+    trap.set(armed);
+    return armed;
+  }
+
+  /** Connections stay open and nothing passes, as with a stopped process. */
+  public void freeze() {
+    thawed = new CountDownLatch(1);
+  }
+
+  public void kill() {
+    dead = true;
+    sockets.forEach(org.apache.commons.io.IOUtils::closeQuietly);
+  }
+
+  public void restore() {
+    dead = false;
+    thawed.countDown();
+  }
+
+  @Override
+  public void close() throws IOException {
+    kill();
+    listener.close();
+    threads.shutdownNow();
+  }
+}
