@@ -1,0 +1,51 @@
+name: enlace
+
+services:
+  enlace:
+    build: .
+    restart: unless-stopped
+    ports:
+      - "${ENLACE_PORT:-8080}:8080"
+    environment:
+      ENLACE_BASE_URL: ${ENLACE_BASE_URL:-http://localhost:${ENLACE_PORT:-8080}}
+      ENLACE_CODES_STRATEGY: ${ENLACE_CODES_STRATEGY:-counter}
+      SPRING_DATASOURCE_URL: jdbc:postgresql://postgres/enlace
+      SPRING_DATASOURCE_USERNAME: enlace
+      SPRING_DATASOURCE_PASSWORD: ${POSTGRES_PASSWORD:-enlace}
+      SPRING_DATA_REDIS_URL: redis://redis:6379
+    volumes:
+      - enlace:/data
+    # Time to finish requests and write the last clicks.
+    stop_grace_period: 40s
+    depends_on:
+      postgres:
+        condition: service_healthy
+      redis:
+        condition: service_healthy
+
+  # Neither store publishes a port: only the service can reach them.
+  postgres:
+    image: postgres:18
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: enlace
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-enlace}
+    volumes:
+      - postgres:/var/lib/postgresql
+    healthcheck:
+      test: [CMD, pg_isready, --host=127.0.0.1, --username=enlace]
+      interval: 2s
+      retries: 30
+
+  redis:
+    image: redis:8
+    restart: unless-stopped
+    command: [redis-server, --save, "", --maxmemory, 256mb, --maxmemory-policy, allkeys-lfu]
+    healthcheck:
+      test: [CMD, redis-cli, ping]
+      interval: 2s
+      retries: 30
+
+volumes:
+  enlace:
+  postgres:
