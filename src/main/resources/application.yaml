@@ -53,7 +53,7 @@ server:
   forward-headers-strategy: none
   max-http-request-header-size: 32KB
   tomcat:
-    # Half of these may wait for Postgres; the rest are kept for cached links.
+    # A third of these may serve the API, a third uncached links; the rest are kept for cached ones.
     threads.max: 400
     accept-count: 1024
     connection-timeout: 20s

@@ -18,12 +18,13 @@ class SettingsTest {
             "server.address=127.0.0.1",
             "management.server.port=0",
             "management.server.address=127.0.0.1")) {
-      Client http = node.http();
+      node.http().create("https://example.com/").refused(401, "unauthorized");
+      Client http = node.admin();
       Answer link = http.create("https://example.com/elsewhere", "custom_alias", "é").is(201);
       assertThat(link.text("short_url")).isEqualTo("https://example.com/go/%C3%A9");
       assertThat(link.location()).isEqualTo("/go/urls/%C3%A9");
       http.create("http://example.com/go/abc").refused(400, "invalid_url", "short link");
-      assertThat(http.get("/actuator/prometheus").status()).isIn(401, 404);
+      assertThat(node.http().get("/actuator/prometheus").status()).isIn(401, 404);
       int managementPort =
           node.context()
               .getEnvironment()

@@ -12,6 +12,8 @@ import io.swagger.v3.oas.models.media.Content;
 import io.swagger.v3.oas.models.media.MediaType;
 import io.swagger.v3.oas.models.media.Schema;
 import io.swagger.v3.oas.models.responses.ApiResponse;
+import io.swagger.v3.oas.models.security.SecurityRequirement;
+import io.swagger.v3.oas.models.security.SecurityScheme;
 import io.swagger.v3.oas.models.servers.Server;
 import java.util.List;
 import org.springdoc.core.customizers.OpenApiCustomizer;
@@ -53,6 +55,9 @@ class ApiSetup {
   OpenAPI openApi(BaseUrl base) {
     return new OpenAPI()
         .info(new Info().title("Enlace").version("1"))
+        .schemaRequirement(
+            "key", new SecurityScheme().type(SecurityScheme.Type.HTTP).scheme("bearer"))
+        .addSecurityItem(new SecurityRequirement().addList("key"))
         .addServersItem(new Server().url(base.path().isEmpty() ? "/" : base.path()));
   }
 

@@ -2,6 +2,7 @@ package dev.enlace.api;
 
 import dev.enlace.domain.BaseUrl;
 import dev.enlace.link.LinkView;
+import dev.enlace.link.Standing;
 import dev.enlace.link.Status;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
@@ -16,16 +17,24 @@ record LinkJson(
     Instant createdAt,
     @Nullable Instant expiresAt,
     long clicks,
-    Status status) {
+    Status status,
+    @Nullable String owner,
+    boolean disabled,
+    Standing.@Nullable Authority disabledBy,
+    @Nullable String reason) {
   static LinkJson of(LinkView link, BaseUrl base) {
     String code = link.key().code();
     return new LinkJson(
         code,
         base.shortUrl(code),
-        link.longUrl(),
+        link.terms().longUrl(),
         link.createdAt(),
-        link.expiresAt(),
+        link.terms().expiresAt(),
         link.clicks(),
-        link.status());
+        link.status(),
+        link.owner(),
+        link.standing().isDisabled(),
+        link.standing().disabledBy(),
+        link.standing().reason());
   }
 }

@@ -10,11 +10,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.http.converter.HttpMessageNotReadableException;
 import org.springframework.security.web.firewall.RequestRejectedException;
+import org.springframework.validation.FieldError;
 import org.springframework.web.ErrorResponse;
 import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.RestControllerAdvice;
 import org.springframework.web.method.annotation.MethodArgumentTypeMismatchException;
 import tools.jackson.core.JacksonException;
+import tools.jackson.databind.DatabindException;
 
 /** Gives every failure the form of a {@link Problem}, whatever the client said it accepts. */
 @RestControllerAdvice
@@ -44,9 +46,19 @@ class ProblemAnswers {
           ? JsonProblems.of(json)
           : new Problem(ErrorCode.INVALID_JSON, "The body must be one JSON object.");
     }
+    if (failure instanceof DatabindException json) {
+      return JsonProblems.of(json);
+    }
     if (failure instanceof MethodArgumentTypeMismatchException wrong) {
       return Problem.invalid(
           wrong.getName(), "cannot be " + Problem.quote(String.valueOf(wrong.getValue())) + ".");
+    }
+    if (failure instanceof org.springframework.validation.BindException wrong
+        && wrong.getFieldError() != null) {
+      FieldError field = wrong.getFieldError();
+      return Problem.invalid(
+          field.getField(),
+          "cannot be " + Problem.quote(String.valueOf(field.getRejectedValue())) + ".");
     }
     if (failure instanceof InvalidParameterException) {
       return new Problem(

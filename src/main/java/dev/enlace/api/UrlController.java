@@ -1,9 +1,7 @@
 package dev.enlace.api;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.enlace.domain.BaseUrl;
-import dev.enlace.link.Creation;
+import dev.enlace.link.Actor;
+import dev.enlace.link.LinkSearch;
 import dev.enlace.link.LinkService;
 import dev.enlace.link.LinkView;
 import dev.enlace.link.NewLink;
@@ -11,30 +9,36 @@ import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.time.Instant;
-import org.springframework.http.HttpHeaders;
-import org.springframework.http.HttpStatus;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springdoc.core.annotations.ParameterObject;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RestController;
-import org.springframework.web.util.UriUtils;
 
 @RestController
 @RequestMapping("/urls")
 @Tag(name = "Links")
 class UrlController {
   private final LinkService links;
-  private final BaseUrl base;
+  private final LinkSearch search;
+  private final LinkAnswers answers;
 
   record Stats(String shortCode, long clicks, Instant createdAt) {}
 
-  UrlController(LinkService links, BaseUrl base) {
+  record LinkPage(List<LinkJson> items, @Nullable String nextCursor) {}
+
+  UrlController(LinkService links, LinkSearch search, LinkAnswers answers) {
     this.links = links;
-    this.base = base;
+    this.search = search;
+    this.answers = answers;
   }
 
   @PostMapping(
@@ -43,21 +47,30 @@ class UrlController {
   @Operation(summary = "Create a link")
   @ApiResponse(responseCode = "201", description = "A new link")
   @ApiResponse(responseCode = "200", description = "A live link, handed out again")
-  ResponseEntity<LinkJson> create(@RequestBody NewLink request) {
-    Creation creation = links.create(request);
-    return ResponseEntity.status(creation.reused() ? HttpStatus.OK : HttpStatus.CREATED)
-        .header(
-            HttpHeaders.LOCATION,
-            base.path()
-                + "/urls/"
-                + UriUtils.encodePathSegment(creation.link().key().code(), UTF_8))
-        .body(LinkJson.of(creation.link(), base));
+  ResponseEntity<LinkJson> create(
+      @AuthenticationPrincipal Actor actor,
+      @RequestHeader(name = "Idempotency-Key", required = false) @Nullable String idempotencyKey,
+      @RequestBody NewLink request) {
+    return answers.of(links.create(actor, request, idempotencyKey));
+  }
+
+  @GetMapping
+  @Operation(summary = "List the links that the caller may see")
+  LinkPage list(@AuthenticationPrincipal Actor actor, @ParameterObject LinkSearch.Request request) {
+    LinkSearch.Page page = search.list(actor, request);
+    return new LinkPage(page.items().stream().map(answers::json).toList(), page.nextCursor());
+  }
+
+  @GetMapping("/{code}")
+  @Operation(summary = "Read a link")
+  ResponseEntity<LinkJson> read(@AuthenticationPrincipal Actor actor, @PathVariable String code) {
+    return answers.of(links.get(actor, links.keyOf(code)));
   }
 
   @GetMapping("/{code}/stats")
   @Operation(summary = "Read a link's click total")
-  Stats stats(@PathVariable String code) {
-    LinkView link = links.get(code);
+  Stats stats(@AuthenticationPrincipal Actor actor, @PathVariable String code) {
+    LinkView link = links.getForStats(actor, links.keyOf(code));
     return new Stats(link.key().code(), link.clicks(), link.createdAt());
   }
 }

@@ -3,6 +3,7 @@ package dev.enlace.cache;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.enlace.postgres.DatabaseGate;
+import dev.enlace.postgres.Heartbeat;
 import dev.enlace.problem.Problem;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -33,6 +34,8 @@ public class LinkCache {
   private final ChangeFeed feed;
   private final RedisTier redis;
   private final DatabaseGate gate;
+  private final Heartbeat heartbeat;
+  private final long maxStaleMillis;
   private final UnknownCodes unknown;
   private final Cache<LinkKey, Entry> memory;
   private final Map<LinkKey, CompletableFuture<Boolean>> loading = new ConcurrentHashMap<>();
@@ -45,16 +48,22 @@ public class LinkCache {
       ChangeFeed feed,
       RedisTier redis,
       DatabaseGate gate,
+      Heartbeat heartbeat,
+      StaleSettings stale,
       Clock clock,
       MeterRegistry meters) {
     this.feed = feed;
     this.redis = redis;
     this.gate = gate;
+    this.heartbeat = heartbeat;
+    this.maxStaleMillis = stale.maxStale().toMillis();
     this.unknown = new UnknownCodes(clock);
     this.memory =
         Caffeine.newBuilder()
             .maximumWeight(settings.memory().toBytes())
-            .weigher((LinkKey key, Entry entry) -> ENTRY_BYTES + entry.target().url().length())
+            .weigher(
+                (LinkKey key, Entry entry) ->
+                    ENTRY_BYTES + entry.target().url().length() + entry.target().host().length())
             .executor(Runnable::run)
             .build();
     this.memoryCounts = TierCounts.of("memory", meters);
@@ -67,6 +76,9 @@ public class LinkCache {
 
   /** The link, or null if there is none. Throws if that cannot be known. */
   public @Nullable Target get(LinkKey key, Function<LinkKey, Optional<Target>> loader) {
+    if (!heartbeat.isCurrent() && heartbeat.lagMillis() > maxStaleMillis) {
+      throw Problem.unavailable();
+    }
     Entry entry = inMemory(key);
     if (!memoryCounts.count(entry != null)) {
       if (unknownCounts.count(unknown.contains(key))) {
@@ -83,6 +95,17 @@ public class LinkCache {
   /** Call after a creation has been committed. */
   public void created(LinkKey key) {
     unknown.created(key);
+  }
+
+  /** Call after a change has been committed. From then on this node serves no older version. */
+  public void changed(LinkKey key, int version, long transactionId) {
+    feed.known().remember(new KnownChanges.Change(key, version, transactionId));
+    unknown.created(key);
+  }
+
+  /** A name for this incarnation of the database, to keep its entries in Redis apart. */
+  public String space() {
+    return feed.known().space();
   }
 
   private @Nullable Entry inMemory(LinkKey key) {

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.ibm.icu.text.IDNA;
 import com.ibm.icu.util.ICUException;
+import dev.enlace.problem.Problem;
+import dev.enlace.problem.Texts;
 import java.net.URLDecoder;
 import java.util.EnumSet;
 import java.util.Locale;
@@ -13,6 +15,9 @@ import org.springframework.util.StringUtils;
 
 /** Reads a host as browsers do, by the WHATWG URL Standard. Nothing here resolves a name. */
 public final class Hosts {
+  /** The longest name that DNS can carry. */
+  static final int LONGEST_NAME = 253;
+
   private static final String FORBIDDEN = "#%/:<>?@[\\]^|";
   private static final IDNA UTS46 =
       IDNA.getUTS46Instance(IDNA.NONTRANSITIONAL_TO_ASCII | IDNA.CHECK_BIDI | IDNA.CHECK_CONTEXTJ);
@@ -51,6 +56,20 @@ public final class Hosts {
     }
     String bare = StringUtils.trimTrailingCharacter(IpLiterals.unmapped(host), '.');
     return bare.isEmpty() ? host : bare;
+  }
+
+  /** The canonical host in what someone typed: a bare host, or a URL. Throws a 400. */
+  public static String typed(@Nullable String text, String field) {
+    String given = Texts.required(text, field, Destination.LONGEST);
+    String host = given.contains("://") ? Destination.parse(given, field).host() : canonical(given);
+    if (host == null
+        || host.length() > LONGEST_NAME
+        || host.contains("*")
+        || host.startsWith(".")) {
+      throw Problem.invalid(
+          field, "must be a host such as example.com, with no port, path or wildcard.");
+    }
+    return host;
   }
 
   static boolean isPlain(String text) {

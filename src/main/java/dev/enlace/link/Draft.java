@@ -1,6 +1,6 @@
 package dev.enlace.link;
 
-import dev.enlace.destination.Destination;
+import dev.enlace.cache.LinkKey;
 import java.time.Instant;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -9,7 +9,13 @@ import org.jspecify.annotations.Nullable;
 record Draft(
     int domainId,
     @Nullable String alias,
-    Destination destination,
-    UUID fingerprint,
+    @Nullable String owner,
     Instant createdAt,
-    @Nullable Instant expiresAt) {}
+    Terms terms,
+    UUID fingerprint) {
+
+  StoredLink stored(long id, String code) {
+    return new StoredLink(
+        id, new LinkKey(domainId, code), 1, owner, createdAt, terms, Standing.UP, 0);
+  }
+}

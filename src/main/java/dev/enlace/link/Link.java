@@ -1,56 +1,79 @@
 package dev.enlace.link;
 
 import dev.enlace.cache.LinkKey;
-import dev.enlace.cache.Target;
-import jakarta.persistence.Column;
+import dev.enlace.problem.ErrorCode;
+import dev.enlace.problem.Problem;
 import jakarta.persistence.Entity;
+import jakarta.persistence.EnumType;
+import jakarta.persistence.Enumerated;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
-import java.time.Clock;
 import java.time.Instant;
 import java.util.UUID;
+import org.hibernate.annotations.DynamicUpdate;
 import org.hibernate.annotations.Formula;
 import org.jspecify.annotations.Nullable;
 
 /** A stored link. Rows are made by {@link LinkInserts}, which cannot overwrite one. */
 @Entity
 @Table(name = "links")
+@DynamicUpdate
 @SuppressWarnings("NullAway.Init") // JPA fills the fields.
 class Link {
   @Id private long id;
-
-  @Column(updatable = false)
   private int domainId;
-
-  @Column(updatable = false)
   private String code;
-
-  @Column(updatable = false)
   private @Nullable String owner;
 
-  @Column(updatable = false)
+  @SuppressWarnings("UnusedVariable") // Only queries read it.
   private UUID fingerprint;
 
-  @Column(updatable = false)
   private Instant createdAt;
 
   private int version;
   private String longUrl;
+  private String host;
   private @Nullable Instant expiresAt;
+
+  @Enumerated(EnumType.STRING)
+  private Standing.@Nullable Authority disabledBy;
+
+  private @Nullable String reason;
+  private boolean deleted;
 
   @Formula("coalesce((select t.clicks from click_totals t where t.link_id = id), 0)")
   private long clicks;
 
   protected Link() {}
 
-  LinkView view(Clock clock) {
-    return new LinkView(
+  StoredLink stored() {
+    return new StoredLink(
         id,
         new LinkKey(domainId, code),
-        longUrl,
+        version,
+        owner,
         createdAt,
-        expiresAt,
-        clicks,
-        Status.of(new Target(id, version, longUrl, expiresAt), clock));
+        new Terms(longUrl, host, expiresAt),
+        new Standing(disabledBy, reason, deleted),
+        clicks);
+  }
+
+  /** Makes a new version, unless nothing differs. A deleted link stays as it is. */
+  void change(Terms terms, Standing standing) {
+    StoredLink before = stored();
+    if (terms.equals(before.terms()) && standing.equals(before.standing())) {
+      return;
+    }
+    if (deleted) {
+      throw new Problem(
+          ErrorCode.LINK_DELETED, "This link was deleted, which is final. Create a new one.");
+    }
+    version++;
+    longUrl = terms.longUrl();
+    host = terms.host();
+    expiresAt = terms.expiresAt();
+    disabledBy = standing.disabledBy();
+    reason = standing.reason();
+    deleted = standing.deleted();
   }
 }

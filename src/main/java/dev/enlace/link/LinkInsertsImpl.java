@@ -15,21 +15,23 @@ class LinkInsertsImpl implements LinkInserts {
 
   @Override
   public Optional<Long> insertIfFree(Draft draft, String code) {
+    Terms terms = draft.terms();
     return jdbc.sql(
             """
-            insert into links (domain_id, code, long_url, host, fingerprint, created_at, expires_at)
-            values (?, ?, ?, ?, ?, ?, ?)
+            insert into links (domain_id, code, owner, fingerprint, created_at, long_url, host, expires_at)
+            values (?, ?, ?, ?, ?, ?, ?, ?)
             on conflict (domain_id, code) do nothing returning id
             """)
         .params(
             Arrays.asList(
                 draft.domainId(),
                 code,
-                draft.destination().url(),
-                draft.destination().host(),
+                draft.owner(),
                 draft.fingerprint(),
                 Times.sql(draft.createdAt()),
-                Times.sql(draft.expiresAt())))
+                terms.longUrl(),
+                terms.host(),
+                Times.sql(terms.expiresAt())))
         .query((row, n) -> row.getLong(1))
         .optional();
   }

@@ -1,9 +1,17 @@
 package dev.enlace.link;
 
+import dev.enlace.cache.LinkKey;
 import dev.enlace.cache.Target;
+import dev.enlace.problem.ErrorCode;
+import dev.enlace.problem.Problem;
+import jakarta.persistence.LockModeType;
 import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.springframework.data.jpa.repository.Lock;
 import org.springframework.data.jpa.repository.Query;
 import org.springframework.data.repository.Repository;
 
@@ -11,17 +19,32 @@ import org.springframework.data.repository.Repository;
 interface LinkRepository extends Repository<Link, Long>, LinkInserts {
   Optional<Link> findByDomainIdAndCode(int domainId, String code);
 
+  List<Link> findByIdIn(Collection<Long> ids);
+
+  /** Other changes to the link wait until the transaction ends. */
+  @Lock(LockModeType.PESSIMISTIC_WRITE)
+  Optional<Link> findLockedByDomainIdAndCode(int domainId, String code);
+
   @Query(
       """
-      select new dev.enlace.cache.Target(id, version, longUrl, expiresAt)
+      select new dev.enlace.cache.Target(
+          id, version, longUrl, host, expiresAt, disabledBy is not null, deleted)
       from Link where domainId = ?1 and code = ?2
       """)
   Optional<Target> findTarget(int domainId, String code);
 
+  /** The newest live link that was made by the same request and has never been changed. */
   @Query(
       """
-      from Link where fingerprint = ?1 and version = 1 and (expiresAt is null or expiresAt > ?2)
+      from Link where fingerprint = ?1 and (?2 is null or code = ?2)
+        and version = 1 and disabledBy is null and not deleted
+        and (expiresAt is null or expiresAt > ?3)
       order by id desc limit 1
       """)
-  Optional<Link> findReusable(UUID fingerprint, Instant now);
+  Optional<Link> findReusable(UUID fingerprint, @Nullable String alias, Instant now);
+
+  static Problem noSuch(LinkKey key) {
+    return new Problem(
+        ErrorCode.NOT_FOUND, "No link has the code " + Problem.quote(key.code()) + ".");
+  }
 }

@@ -1,6 +1,7 @@
 package dev.enlace.link;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.enlace.cache.LinkCache;
 import dev.enlace.cache.LinkKey;
@@ -11,7 +12,6 @@ import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
-import java.time.Clock;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -24,9 +24,10 @@ public class LinkService {
   private final LinkRepository links;
   private final IdGenerator ids;
   private final LinkRules rules;
+  private final Statuses statuses;
+  private final Receipts receipts;
   private final LinkCache cache;
   private final TransactionTemplate transaction;
-  private final Clock clock;
   private final Counter creations;
   private final Counter collisions;
   private final Function<LinkKey, Optional<Target>> loader;
@@ -35,16 +36,18 @@ public class LinkService {
       LinkRepository links,
       IdGenerator ids,
       LinkRules rules,
+      Statuses statuses,
+      Receipts receipts,
       LinkCache cache,
       TransactionTemplate transaction,
-      Clock clock,
       MeterRegistry meters) {
     this.links = links;
     this.ids = ids;
     this.rules = rules;
+    this.statuses = statuses;
+    this.receipts = receipts;
     this.cache = cache;
     this.transaction = transaction;
-    this.clock = clock;
     this.creations = meters.counter("enlace.creations");
     this.collisions = meters.counter("enlace.code.collisions");
     this.loader = key -> links.findTarget(key.domainId(), key.code());
@@ -53,42 +56,66 @@ public class LinkService {
   /** The link that a visit names, or null. A cached link costs no I/O. */
   public @Nullable Resolution resolve(LinkKey key) {
     Target target = cache.get(key, loader);
-    return target == null ? null : new Resolution(target, Status.of(target, clock));
+    return target == null ? null : new Resolution(target, statuses.of(target));
   }
 
-  public LinkView get(String code) {
+  /** The key for a code as a client wrote it. Throws a 404 if no link could have it. */
+  public LinkKey keyOf(String code) {
+    var key = new LinkKey(1, Codes.normalize(code));
+    if (!Codes.isWellFormed(key.code())) {
+      throw LinkRepository.noSuch(key);
+    }
+    return key;
+  }
+
+  public LinkView get(Actor actor, LinkKey key) {
+    LinkView link = find(key);
+    actor.requireReaderOf(link.owner());
+    return link;
+  }
+
+  /** As {@link #get}, but open to everyone if the link was made without a key. */
+  public LinkView getForStats(Actor actor, LinkKey key) {
+    LinkView link = find(key);
+    if (link.owner() != null) {
+      actor.requireReaderOf(link.owner());
+    }
+    return link;
+  }
+
+  private LinkView find(LinkKey key) {
     return links
-        .findByDomainIdAndCode(1, Codes.normalize(code))
-        .map(link -> link.view(clock))
-        .orElseThrow(
-            () ->
-                new Problem(
-                    ErrorCode.NOT_FOUND, "No link has the code " + Problem.quote(code) + "."));
+        .findByDomainIdAndCode(key.domainId(), key.code())
+        .map(link -> statuses.view(link.stored()))
+        .orElseThrow(() -> LinkRepository.noSuch(key));
   }
 
   /** Returns only once the link is committed. */
-  public Creation create(NewLink request) {
-    Draft draft = rules.draft(request);
-    boolean reuse = draft.alias() == null && ids.reusesByDefault();
-    Optional<Creation> result = reuse ? reusable(draft) : Optional.empty();
+  public Creation create(Actor actor, NewLink request, @Nullable String idempotencyKey) {
+    actor.requireCreator();
+    Receipts.Claim claim =
+        idempotencyKey == null ? null : Receipts.claim(idempotencyKey, actor, request);
+    Creation creation =
+        Optional.ofNullable(claim)
+            .flatMap(receipts::find)
+            .orElseGet(() -> make(actor, request, claim));
+    cache.created(creation.link().key());
+    return creation;
+  }
+
+  private Creation make(Actor actor, NewLink request, Receipts.@Nullable Claim claim) {
+    Draft draft = rules.draft(request, actor.account());
+    boolean reuse =
+        requireNonNullElse(request.reuse(), draft.alias() == null && ids.reusesByDefault());
+    Optional<Creation> result = reuse && claim == null ? reusable(draft) : Optional.empty();
     for (int attempt = 0; result.isEmpty(); attempt++) {
       String code = code(draft, attempt);
       result =
-          reuse
-              ? requireNonNull(
-                  transaction.execute(
-                      status -> {
-                        links.lock(draft.fingerprint());
-                        return reusable(draft).or(() -> insert(draft, code));
-                      }))
+          reuse || claim != null
+              ? requireNonNull(transaction.execute(status -> insertOnce(draft, code, reuse, claim)))
               : insert(draft, code);
     }
-    Creation creation = result.orElseThrow();
-    cache.created(creation.link().key());
-    if (!creation.reused()) {
-      creations.increment();
-    }
-    return creation;
+    return result.orElseThrow();
   }
 
   /** Called outside any transaction: the generator may wait for a connection of its own. */
@@ -106,30 +133,39 @@ public class LinkService {
     if (attempt == IdGenerator.MOST_ATTEMPTS) {
       throw IdGenerator.noFreeCode();
     }
-    return alias != null ? alias : ids.next(draft.destination().url(), attempt);
+    return alias != null ? alias : ids.next(draft.terms().longUrl(), attempt);
+  }
+
+  /** Requests that must come to one link take turns, and each looks for it before inserting. */
+  private Optional<Creation> insertOnce(
+      Draft draft, String code, boolean reuse, Receipts.@Nullable Claim claim) {
+    if (claim != null) {
+      links.lock(claim.id());
+      Optional<Creation> first = receipts.find(claim);
+      if (first.isPresent()) {
+        return first;
+      }
+    }
+    if (reuse) {
+      links.lock(draft.fingerprint());
+    }
+    Optional<Creation> result =
+        reuse ? reusable(draft).or(() -> insert(draft, code)) : insert(draft, code);
+    if (claim != null) {
+      result.ifPresent(creation -> receipts.keep(claim, creation));
+    }
+    return result;
   }
 
   private Optional<Creation> reusable(Draft draft) {
     return links
-        .findReusable(draft.fingerprint(), clock.instant())
-        .map(link -> new Creation(link.view(clock), true));
+        .findReusable(draft.fingerprint(), draft.alias(), draft.createdAt())
+        .map(link -> new Creation(statuses.view(link.stored()), true));
   }
 
   private Optional<Creation> insert(Draft draft, String code) {
-    String url = draft.destination().url();
-    return links
-        .insertIfFree(draft, code)
-        .map(
-            id ->
-                new Creation(
-                    new LinkView(
-                        id,
-                        new LinkKey(draft.domainId(), code),
-                        url,
-                        draft.createdAt(),
-                        draft.expiresAt(),
-                        0,
-                        Status.of(new Target(id, 1, url, draft.expiresAt()), clock)),
-                    false));
+    Optional<Long> id = links.insertIfFree(draft, code);
+    id.ifPresent(inserted -> creations.increment());
+    return id.map(inserted -> new Creation(statuses.view(draft.stored(inserted, code)), false));
   }
 }

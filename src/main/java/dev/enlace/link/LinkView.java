@@ -4,12 +4,18 @@ import dev.enlace.cache.LinkKey;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** A link as it stood when it was read. */
+/**
+ * A link as it stood when it was read.
+ *
+ * @param standing includes a block of its host, as an admin's takedown
+ */
 public record LinkView(
     long id,
     LinkKey key,
-    String longUrl,
+    int version,
+    @Nullable String owner,
     Instant createdAt,
-    @Nullable Instant expiresAt,
+    Terms terms,
+    Standing standing,
     long clicks,
     Status status) {}

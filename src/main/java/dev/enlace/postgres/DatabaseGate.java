@@ -32,7 +32,7 @@ public class DatabaseGate {
 
   DatabaseGate(Heartbeat heartbeat, @Value("${server.tomcat.threads.max}") int requestThreads) {
     this.heartbeat = heartbeat;
-    this.places = Math.max(1, requestThreads / 2);
+    this.places = Math.max(1, requestThreads / 3);
     this.free = new Semaphore(places);
   }
 
@@ -49,7 +49,7 @@ public class DatabaseGate {
   }
 
   /** Takes a place, which the caller must {@link #leave}, or throws a 503. */
-  public void enter() {
+  void enter() {
     try {
       for (int slice = 0; slice < SLICES && !isShut(); slice++) {
         if (free.tryAcquire(SLICE_MILLIS, MILLISECONDS)) {
@@ -62,7 +62,7 @@ public class DatabaseGate {
     throw Problem.unavailable();
   }
 
-  public void leave() {
+  void leave() {
     free.release();
   }
 

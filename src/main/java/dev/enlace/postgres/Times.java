@@ -3,6 +3,7 @@ package dev.enlace.postgres;
 import dev.enlace.problem.Problem;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Clock;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
@@ -18,6 +19,11 @@ public final class Times {
   private static final Instant EARLIEST = Instant.parse("0001-01-01T00:00:00Z");
 
   private Times() {}
+
+  /** The present, as it is stored and shown. */
+  public static Instant now(Clock clock) {
+    return clock.instant().truncatedTo(ChronoUnit.MILLIS);
+  }
 
   /** Reads an RFC 3339 time to Postgres's precision, or throws a 400 that names the field. */
   public static @Nullable Instant parse(@Nullable String text, String field) {

@@ -61,6 +61,10 @@ public final class Problem extends RuntimeException {
     return new Problem(ErrorCode.UNAVAILABLE, "The database is not answering. Try again shortly.");
   }
 
+  public static Problem rateLimited(String detail, long retryAfterSeconds) {
+    return new Problem(ErrorCode.RATE_LIMITED, null, detail, retryAfterSeconds);
+  }
+
   /** Quotes a client's text for a message, cut short so that an answer stays small. */
   public static String quote(String text) {
     return text.codePointCount(0, text.length()) <= LONGEST_QUOTE

@@ -74,7 +74,14 @@ class RedirectController {
       return Outcome.NOT_FOUND;
     }
     if (link.status() != Status.ACTIVE) {
-      pages.refuse(request, response, new Problem(ErrorCode.GONE, "This link has expired."));
+      pages.refuse(
+          request,
+          response,
+          new Problem(
+              ErrorCode.GONE,
+              link.status() == Status.EXPIRED
+                  ? "This link has expired."
+                  : "This link has been taken down."));
       return Outcome.GONE;
     }
     if (request.getMethod().equals("GET")) {

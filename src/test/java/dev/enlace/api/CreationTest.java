@@ -141,7 +141,7 @@ class CreationTest {
         .refused(415, "unsupported_media_type", "application/json");
     http.with("Accept", "text/csv").create(URL).refused(406, "not_acceptable");
     http.get("/urls/missing/stats").refused(404, "not_found", "missing");
-    http.get("/api/nothing").refused(404, "not_found");
+    Node.shared().admin().get("/api/nothing").refused(404, "not_found");
     http.post("/anything").refused(405, "method_not_allowed");
     http.raw("/urls/a;b/stats").refused(400, "invalid_request");
   }

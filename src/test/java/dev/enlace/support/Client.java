@@ -65,6 +65,14 @@ public record Client(int port, Map<String, String> headers) {
     return send("POST", path, json(pairs));
   }
 
+  public Answer patch(String code, Object... pairs) {
+    return send("PATCH", "/urls/" + code, json(pairs));
+  }
+
+  public Answer delete(String path) {
+    return send("DELETE", path, "");
+  }
+
   public Answer create(String url, Object... pairs) {
     return post("/urls", Stream.concat(Stream.of("long_url", url), Stream.of(pairs)).toArray());
   }

@@ -20,6 +20,8 @@ import org.springframework.context.support.GenericApplicationContext;
 public record Node(
     ConfigurableApplicationContext context, Database database, FakeClock clock, Client http)
     implements AutoCloseable {
+  public static final String ADMIN_KEY = "the-admin-key-of-the-tests";
+
   private static Node shared;
 
   static {
@@ -45,6 +47,7 @@ public record Node(
     Stream.concat(
             Stream.of(
                 "server.port=0",
+                "enlace.admin-key=" + ADMIN_KEY,
                 "spring.datasource.url=" + database.url(),
                 "spring.datasource.username=" + database.user(),
                 "spring.datasource.password=" + database.password(),
@@ -68,6 +71,16 @@ public record Node(
         clock,
         new Client(
             context.getEnvironment().getRequiredProperty("local.server.port", Integer.class)));
+  }
+
+  public Client admin() {
+    return http.withKey(ADMIN_KEY);
+  }
+
+  /** A client with a new key of that account and role. */
+  public Client as(String account, String role) {
+    return http.withKey(
+        admin().post("/api/keys", "name", account, "role", role).is(201).text("key"));
   }
 
   public <T> T bean(Class<T> type) {

@@ -1,0 +1,30 @@
+package dev.enlace.access;
+
+import dev.enlace.problem.WrongSetting;
+import java.util.Map;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/**
+ * Requests allowed in a minute. Zero lifts a limit.
+ *
+ * @param anonymous creations without a key, for each client address
+ * @param editor requests with each editor's key
+ * @param failedAuth requests with a wrong key, for each client address
+ */
+@ConfigurationProperties("enlace.limits")
+record LimitSettings(
+    @DefaultValue("30") int anonymous,
+    @DefaultValue("1200") int editor,
+    @DefaultValue("20") int failedAuth) {
+  LimitSettings {
+    Map.of("ANONYMOUS", anonymous, "EDITOR", editor, "FAILED_AUTH", failedAuth)
+        .forEach(
+            (name, limit) -> {
+              if (limit < 0) {
+                throw new WrongSetting(
+                    "ENLACE_LIMITS_" + name, "cannot be negative. 0 lifts the limit.");
+              }
+            });
+  }
+}

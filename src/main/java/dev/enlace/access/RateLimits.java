@@ -1,0 +1,122 @@
+package dev.enlace.access;
+
+import static java.util.Objects.requireNonNull;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.enlace.agent.Proxies;
+import dev.enlace.cache.LinkCache;
+import dev.enlace.link.Role;
+import dev.enlace.problem.Problem;
+import dev.enlace.redis.SharedRedis;
+import io.micrometer.core.instrument.MeterRegistry;
+import jakarta.servlet.http.HttpServletRequest;
+import java.time.Clock;
+import java.util.List;
+import org.springframework.data.redis.core.script.RedisScript;
+import org.springframework.stereotype.Component;
+
+/**
+ * Counts requests in windows of a minute that begin with a caller's first. Redis holds the count of
+ * all nodes; each node also keeps its own, which decides while Redis is absent.
+ */
+@Component
+class RateLimits {
+  private static final long WINDOW_MILLIS = 60_000;
+  private static final int MOST_CALLERS = 50_000;
+
+  /** Answers the milliseconds to wait, or 0. */
+  private static final RedisScript<Long> COUNT =
+      RedisScript.of(
+          """
+          local count = redis.call('incr', KEYS[1])
+          if count == 1 then redis.call('pexpire', KEYS[1], ARGV[2]) end
+          return count > tonumber(ARGV[1]) and math.max(1, redis.call('pttl', KEYS[1])) or 0
+          """,
+          Long.class);
+
+  private record Window(long endsAt, long count) {}
+
+  private final LimitSettings limits;
+  private final SharedRedis redis;
+  private final LinkCache cache;
+  private final Proxies proxies;
+  private final Clock clock;
+  private final MeterRegistry meters;
+  private final Cache<String, Window> windows =
+      Caffeine.newBuilder().maximumSize(MOST_CALLERS).build();
+
+  RateLimits(
+      LimitSettings limits,
+      SharedRedis redis,
+      LinkCache cache,
+      Proxies proxies,
+      Clock clock,
+      MeterRegistry meters) {
+    this.limits = limits;
+    this.redis = redis;
+    this.cache = cache;
+    this.proxies = proxies;
+    this.clock = clock;
+    this.meters = meters;
+  }
+
+  void anonymousCreation(HttpServletRequest request) {
+    count("anonymous", proxies.networkOf(request), limits.anonymous(), "creations without a key");
+  }
+
+  void failedAuthentication(HttpServletRequest request) {
+    count(
+        "failed_auth",
+        proxies.networkOf(request),
+        limits.failedAuth(),
+        "requests with a wrong key");
+  }
+
+  void request(Keyring.Holder holder) {
+    if (holder.actor().role() == Role.EDITOR) {
+      count(
+          "editor",
+          Long.toString(holder.keyId()),
+          limits.editor(),
+          "requests with an editor's key");
+    }
+  }
+
+  private void count(String kind, String caller, int limit, String what) {
+    if (limit == 0) {
+      return;
+    }
+    String name = kind + ":" + caller;
+    long now = clock.millis();
+    Window own =
+        requireNonNull(
+            windows
+                .asMap()
+                .compute(
+                    name,
+                    (key, old) ->
+                        old == null || old.endsAt() <= now
+                            ? new Window(now + WINDOW_MILLIS, 1)
+                            : new Window(old.endsAt(), old.count() + 1)));
+    long wait =
+        own.count() > limit
+            ? own.endsAt() - now
+            : redis
+                .call(
+                    commands ->
+                        commands.execute(
+                            COUNT,
+                            List.of("enlace:limit:" + cache.space() + ":" + name),
+                            Integer.toString(limit),
+                            Long.toString(WINDOW_MILLIS)))
+                .orElse(0L);
+    if (wait > 0) {
+      long seconds = (wait + 999) / 1000;
+      meters.counter("enlace.rate.limited", "limit", kind).increment();
+      throw Problem.rateLimited(
+          "The limit is " + limit + " " + what + " a minute. Try again in " + seconds + " s.",
+          seconds);
+    }
+  }
+}

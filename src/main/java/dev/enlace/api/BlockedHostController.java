@@ -1,0 +1,50 @@
+package dev.enlace.api;
+
+import dev.enlace.destination.BlockedHosts;
+import dev.enlace.link.Actor;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@RequestMapping("/api/blocked-hosts")
+@Tag(name = "Blocked hosts")
+class BlockedHostController {
+  private final BlockedHosts hosts;
+
+  record NewBlock(@Nullable String host, @Nullable String reason) {}
+
+  BlockedHostController(BlockedHosts hosts) {
+    this.hosts = hosts;
+  }
+
+  @PostMapping
+  @ResponseStatus(HttpStatus.CREATED)
+  @Operation(summary = "Block a host and its subdomains, and take down the links to them")
+  BlockedHosts.Block block(@AuthenticationPrincipal Actor actor, @RequestBody NewBlock request) {
+    return hosts.add(request.host(), request.reason(), actor.name());
+  }
+
+  @GetMapping
+  @Operation(summary = "List the blocked hosts")
+  Items<BlockedHosts.Block> listBlocks() {
+    return new Items<>(hosts.list());
+  }
+
+  @DeleteMapping("/{host}")
+  @ResponseStatus(HttpStatus.NO_CONTENT)
+  @Operation(summary = "Lift a block, which brings its links back")
+  void unblock(@PathVariable String host) {
+    hosts.remove(host);
+  }
+}

@@ -1,0 +1,104 @@
+package dev.enlace.api;
+
+import dev.enlace.link.Actor;
+import dev.enlace.link.LinkEditor;
+import dev.enlace.link.LinkHistory;
+import dev.enlace.link.LinkPatch;
+import dev.enlace.link.LinkService;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.util.List;
+import java.util.Set;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PatchMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestHeader;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
+
+@RestController
+@RequestMapping("/urls/{code}")
+@Tag(name = "Links")
+class EditController {
+  private final LinkService links;
+  private final LinkEditor editor;
+  private final LinkHistory history;
+  private final LinkAnswers answers;
+  private final JsonMapper json;
+
+  EditController(
+      LinkService links,
+      LinkEditor editor,
+      LinkHistory history,
+      LinkAnswers answers,
+      JsonMapper json) {
+    this.links = links;
+    this.editor = editor;
+    this.history = history;
+    this.answers = answers;
+    this.json = json;
+  }
+
+  @PatchMapping(
+      consumes = {MediaType.APPLICATION_JSON_VALUE, "application/merge-patch+json"},
+      produces = MediaType.APPLICATION_JSON_VALUE)
+  @Operation(
+      summary = "Change, disable or enable a link. A null clears its field",
+      requestBody =
+          @io.swagger.v3.oas.annotations.parameters.RequestBody(
+              content = @Content(schema = @Schema(implementation = LinkPatch.Values.class))))
+  ResponseEntity<LinkJson> patch(
+      @AuthenticationPrincipal Actor actor,
+      @PathVariable String code,
+      @RequestHeader(name = HttpHeaders.IF_MATCH, required = false) @Nullable String ifMatch,
+      @RequestBody ObjectNode body) {
+    var patch =
+        new LinkPatch(
+            Set.copyOf(body.propertyNames()), json.treeToValue(body, LinkPatch.Values.class));
+    return answers.of(editor.patch(actor, links.keyOf(code), versions(ifMatch), patch));
+  }
+
+  @DeleteMapping
+  @ResponseStatus(HttpStatus.NO_CONTENT)
+  @Operation(summary = "Delete a link for good. Its code is never given out again")
+  void delete(
+      @AuthenticationPrincipal Actor actor,
+      @PathVariable String code,
+      @RequestHeader(name = HttpHeaders.IF_MATCH, required = false) @Nullable String ifMatch,
+      @RequestParam(required = false) @Nullable String reason) {
+    editor.delete(actor, links.keyOf(code), versions(ifMatch), reason);
+  }
+
+  @GetMapping("/history")
+  @Operation(summary = "Read who changed a link, when and how")
+  LinkHistory.Page history(
+      @AuthenticationPrincipal Actor actor,
+      @PathVariable String code,
+      @RequestParam(defaultValue = "0") int cursor) {
+    return history.of(links.get(actor, links.keyOf(code)), cursor);
+  }
+
+  /** A weak tag counts too, because a proxy that compresses an answer weakens its tag. */
+  private static IntPredicate versions(@Nullable String ifMatch) {
+    if (ifMatch == null) {
+      return version -> true;
+    }
+    List<String> tags = List.of(ifMatch.replaceAll("W/|[\"\\s]", "").split(",", -1));
+    return version -> tags.contains("*") || tags.contains(Integer.toString(version));
+  }
+}

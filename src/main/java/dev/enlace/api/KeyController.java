@@ -1,0 +1,45 @@
+package dev.enlace.api;
+
+import dev.enlace.access.ApiKeys;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import org.springframework.http.HttpStatus;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@RequestMapping("/api/keys")
+@Tag(name = "Keys")
+class KeyController {
+  private final ApiKeys keys;
+
+  KeyController(ApiKeys keys) {
+    this.keys = keys;
+  }
+
+  @PostMapping
+  @ResponseStatus(HttpStatus.CREATED)
+  @Operation(summary = "Issue a key, which is shown only in this answer")
+  ApiKeys.Key issueKey(@RequestBody ApiKeys.NewKey request) {
+    return keys.issue(request);
+  }
+
+  @GetMapping
+  @Operation(summary = "List the keys that have not been revoked")
+  Items<ApiKeys.Key> listKeys() {
+    return new Items<>(keys.list());
+  }
+
+  @DeleteMapping("/{id}")
+  @ResponseStatus(HttpStatus.NO_CONTENT)
+  @Operation(summary = "Revoke a key")
+  void revokeKey(@PathVariable long id) {
+    keys.revoke(id);
+  }
+}

@@ -1,0 +1,43 @@
+package dev.enlace.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.enlace.domain.BaseUrl;
+import dev.enlace.link.Creation;
+import dev.enlace.link.LinkView;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
+import org.springframework.stereotype.Component;
+import org.springframework.web.util.UriUtils;
+
+/** Puts links into answers. The ETag is the link's version, which clicks do not change. */
+@Component
+class LinkAnswers {
+  private final BaseUrl base;
+
+  LinkAnswers(BaseUrl base) {
+    this.base = base;
+  }
+
+  ResponseEntity<LinkJson> of(LinkView link) {
+    return answer(HttpStatus.OK, link).body(json(link));
+  }
+
+  ResponseEntity<LinkJson> of(Creation creation) {
+    LinkView link = creation.link();
+    return answer(creation.reused() ? HttpStatus.OK : HttpStatus.CREATED, link)
+        .header(
+            HttpHeaders.LOCATION,
+            base.path() + "/urls/" + UriUtils.encodePathSegment(link.key().code(), UTF_8))
+        .body(json(link));
+  }
+
+  LinkJson json(LinkView link) {
+    return LinkJson.of(link, base);
+  }
+
+  private static ResponseEntity.BodyBuilder answer(HttpStatus status, LinkView link) {
+    return ResponseEntity.status(status).eTag("\"" + link.version() + "\"");
+  }
+}

@@ -1,0 +1,119 @@
+package dev.enlace.destination;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.enlace.postgres.Heartbeat;
+import dev.enlace.postgres.Revisions;
+import dev.enlace.postgres.Times;
+import dev.enlace.problem.ErrorCode;
+import dev.enlace.problem.Problem;
+import dev.enlace.problem.Texts;
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/**
+ * The hosts that no link may lead to. Every node holds the list, and consults it on each visit: so
+ * a block takes down any number of links at once, and lifting it brings them back.
+ */
+@Component
+public class BlockedHosts {
+  private static final int MOST = 50_000;
+
+  /** One entry of the list. It covers the host's subdomains too. */
+  @Schema(name = "BlockedHost")
+  public record Block(String host, @Nullable String reason, String blockedBy, Instant createdAt) {
+    public String explanation() {
+      return "The host " + host + " is blocked" + (reason == null ? "." : ": " + reason);
+    }
+  }
+
+  private final JdbcClient jdbc;
+  private final Heartbeat heartbeat;
+  private final Clock clock;
+  private volatile Map<String, Block> blocks = Map.of();
+
+  BlockedHosts(JdbcClient jdbc, Heartbeat heartbeat, Revisions revisions, Clock clock) {
+    this.jdbc = jdbc;
+    this.heartbeat = heartbeat;
+    this.clock = clock;
+    revisions.follow(
+        "blocked_hosts",
+        source ->
+            blocks = read(source).stream().collect(Collectors.toMap(Block::host, block -> block)));
+  }
+
+  /** The block that covers a canonical host, or null. It costs no I/O. */
+  public @Nullable Block covering(String host) {
+    Map<String, Block> known = blocks;
+    if (known.isEmpty()) {
+      return null;
+    }
+    Block block = known.get(host);
+    for (int dot = host.indexOf('.', host.length() - Hosts.LONGEST_NAME - 1);
+        block == null && dot >= 0;
+        dot = host.indexOf('.', dot + 1)) {
+      block = known.get(host.substring(dot + 1));
+    }
+    return block;
+  }
+
+  public List<Block> list() {
+    return read(jdbc);
+  }
+
+  public Block add(@Nullable String host, @Nullable String reason, String admin) {
+    var block =
+        new Block(
+            Hosts.typed(host, "host"),
+            Texts.optional(reason, "reason", 500),
+            admin,
+            Times.now(clock));
+    if (blocks.size() >= MOST) {
+      throw new Problem(ErrorCode.LIMIT_REACHED, MOST + " hosts are blocked already. Remove some.");
+    }
+    int added =
+        jdbc.sql("insert into blocked_hosts values (?, ?, ?, ?) on conflict do nothing")
+            .params(
+                Arrays.asList(block.host(), block.reason(), admin, Times.sql(block.createdAt())))
+            .update();
+    heartbeat.catchUp();
+    if (added == 0) {
+      throw Problem.inField(
+          ErrorCode.ALREADY_EXISTS, "host", Problem.quote(block.host()) + " is blocked already.");
+    }
+    return block;
+  }
+
+  public void remove(String host) {
+    int removed =
+        jdbc.sql("delete from blocked_hosts where host = ?")
+            .param(Hosts.typed(host, "host"))
+            .update();
+    heartbeat.catchUp();
+    if (removed == 0) {
+      throw new Problem(
+          ErrorCode.NOT_FOUND, "The host " + Problem.quote(host) + " is not on the list.");
+    }
+  }
+
+  private static List<Block> read(JdbcClient source) {
+    return source
+        .sql("select * from blocked_hosts order by host")
+        .query(
+            (row, n) ->
+                new Block(
+                    row.getString("host"),
+                    row.getString("reason"),
+                    row.getString("blocked_by"),
+                    requireNonNull(Times.read(row, "created_at"))))
+        .list();
+  }
+}

@@ -1,0 +1,102 @@
+package dev.enlace.link;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.enlace.cache.LinkCache;
+import dev.enlace.cache.LinkKey;
+import dev.enlace.problem.ErrorCode;
+import dev.enlace.problem.Problem;
+import java.util.function.Consumer;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Service;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** Changes links. Each change and its history row are one transaction, under the row's lock. */
+@Service
+public class LinkEditor {
+  private record Committed(StoredLink link, long transactionId) {}
+
+  private final LinkRepository links;
+  private final LinkRules rules;
+  private final LinkHistory history;
+  private final Statuses statuses;
+  private final LinkCache cache;
+  private final TransactionTemplate transaction;
+
+  LinkEditor(
+      LinkRepository links,
+      LinkRules rules,
+      LinkHistory history,
+      Statuses statuses,
+      LinkCache cache,
+      TransactionTemplate transaction) {
+    this.links = links;
+    this.rules = rules;
+    this.history = history;
+    this.statuses = statuses;
+    this.cache = cache;
+    this.transaction = transaction;
+  }
+
+  /** Applies the patch if the link's version passes the test, and otherwise throws a 412. */
+  public LinkView patch(Actor actor, LinkKey key, IntPredicate version, LinkPatch patch) {
+    return change(
+        actor,
+        key,
+        version,
+        patch.values().reason(),
+        link -> {
+          StoredLink old = link.stored();
+          Terms terms = rules.patched(old.terms(), patch, actor);
+          link.change(terms, rules.patched(old.standing(), terms, patch, actor));
+        });
+  }
+
+  /** Retires the link for good. Its row stays, so that its code is never given out again. */
+  public void delete(Actor actor, LinkKey key, IntPredicate version, @Nullable String reason) {
+    change(
+        actor,
+        key,
+        version,
+        reason,
+        link -> {
+          StoredLink old = link.stored();
+          link.change(
+              old.terms(),
+              new Standing(old.standing().disabledBy(), old.standing().reason(), true));
+        });
+  }
+
+  private LinkView change(
+      Actor actor,
+      LinkKey key,
+      IntPredicate version,
+      @Nullable String reason,
+      Consumer<Link> edit) {
+    Committed done =
+        requireNonNull(
+            transaction.execute(
+                status -> {
+                  Link link =
+                      links
+                          .findLockedByDomainIdAndCode(key.domainId(), key.code())
+                          .orElseThrow(() -> LinkRepository.noSuch(key));
+                  StoredLink before = link.stored();
+                  actor.requireEditorOf(before.owner());
+                  if (!version.test(before.version())) {
+                    throw new Problem(
+                        ErrorCode.VERSION_MISMATCH,
+                        "The link has changed since you read it (If-Match). Read it again, and"
+                            + " repeat your change.");
+                  }
+                  edit.accept(link);
+                  StoredLink after = link.stored();
+                  return new Committed(
+                      after, history.record(actor, before, after, LinkRules.reason(reason)));
+                }));
+    // Also when nothing changed: this may be the retry of a change that another node made.
+    cache.changed(key, done.link().version(), done.transactionId());
+    return statuses.view(done.link());
+  }
+}

@@ -1,0 +1,25 @@
+package dev.enlace.link;
+
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A merge patch, not yet checked.
+ *
+ * @param given the JSON names of the fields that it mentions. A mentioned null clears its field
+ */
+public record LinkPatch(Set<String> given, Values values) {
+  /** The fields that can be changed. */
+  @Schema(name = "LinkPatch")
+  public record Values(
+      @Nullable String longUrl,
+      @Nullable Long ttlSeconds,
+      @Schema(format = "date-time") @Nullable String expiresAt,
+      @Nullable Boolean disabled,
+      @Nullable String reason) {}
+
+  boolean has(String field) {
+    return given.contains(field);
+  }
+}

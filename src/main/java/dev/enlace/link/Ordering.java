@@ -1,0 +1,60 @@
+package dev.enlace.link;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.enlace.postgres.Times;
+import dev.enlace.problem.Problem;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Base64;
+import org.jspecify.annotations.Nullable;
+
+/** The orders of a list, and the cursors that mark a place in one. */
+enum Ordering {
+  NEWEST("l.created_at", "l.id", true),
+  OLDEST("l.created_at", "l.id", false);
+
+  private final String column;
+  private final String id;
+  private final boolean descending;
+
+  Ordering(String column, String id, boolean descending) {
+    this.column = column;
+    this.id = id;
+    this.descending = descending;
+  }
+
+  String sql() {
+    return descending ? column + " desc, " + id + " desc" : column + ", " + id;
+  }
+
+  String cursorAt(LinkView link) {
+    String place = name() + " " + link.createdAt() + " " + link.id();
+    return Base64.getUrlEncoder().withoutPadding().encodeToString(place.getBytes(UTF_8));
+  }
+
+  /** Narrows the query to what follows the cursor, if there is one. */
+  LinkQuery after(@Nullable String cursor, LinkQuery query) {
+    if (cursor == null || cursor.isEmpty()) {
+      return query;
+    }
+    try {
+      String[] parts = new String(Base64.getUrlDecoder().decode(cursor), UTF_8).split(" ", -1);
+      if (parts.length != 3 || !parts[0].equals(name())) {
+        throw foreignCursor();
+      }
+      Object value = Times.sql(Times.checked(Instant.parse(parts[1]), "cursor"));
+      return query.and(
+          "(" + column + ", " + id + ") " + (descending ? "<" : ">") + " (:place)",
+          "place",
+          Arrays.asList(value, Long.parseLong(parts[2])));
+    } catch (IllegalArgumentException | DateTimeException e) {
+      throw foreignCursor();
+    }
+  }
+
+  private static Problem foreignCursor() {
+    return Problem.invalid("cursor", "must be the next_cursor of a page with the same sort.");
+  }
+}
