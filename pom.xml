@@ -112,6 +112,16 @@
       <artifactId>xz</artifactId>
       <version>1.10</version>
     </dependency>
+    <dependency>
+      <groupId>com.google.zxing</groupId>
+      <artifactId>core</artifactId>
+      <version>3.5.4</version>
+    </dependency>
+    <dependency>
+      <groupId>com.github.ua-parser</groupId>
+      <artifactId>uap-java</artifactId>
+      <version>1.6.1</version>
+    </dependency>
 
     <dependency>
       <groupId>org.junit.jupiter</groupId>

@@ -51,7 +51,7 @@ server:
   shutdown: graceful
   # Boot would trust forwarding headers from any private address when it detects a cloud.
   forward-headers-strategy: none
-  max-http-request-header-size: 32KB
+  max-http-request-header-size: 64KB
   tomcat:
     # A third of these may serve the API, a third uncached links; the rest are kept for cached ones.
     threads.max: 400

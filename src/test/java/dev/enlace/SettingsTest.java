@@ -6,6 +6,7 @@ import dev.enlace.support.Answer;
 import dev.enlace.support.Client;
 import dev.enlace.support.Database;
 import dev.enlace.support.Node;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class SettingsTest {
@@ -23,6 +24,20 @@ class SettingsTest {
       Answer link = http.create("https://example.com/elsewhere", "custom_alias", "é").is(201);
       assertThat(link.text("short_url")).isEqualTo("https://example.com/go/%C3%A9");
       assertThat(link.location()).isEqualTo("/go/urls/%C3%A9");
+      for (String prefix : List.of("", "/go")) {
+        http.get(prefix + "/%C3%A9").is(302);
+        http.get(prefix + "/urls/%C3%A9").is(200);
+        node.http().get(prefix + "/api/keys").is(401);
+        assertThat(http.get(prefix + "/api/docs").is(302).location()).startsWith("/go/api/");
+        assertThat(http.get(prefix + "/api/swagger-ui/swagger-initializer.js").is(200).body())
+            .contains("/go/api/openapi.json");
+      }
+      http.send(
+              "PATCH", "/api/domains/example.com", Client.json("root_url", "https://example.com/"))
+          .is(200);
+      for (String root : List.of("/", "/go", "/go/")) {
+        assertThat(http.get(root).is(302).location()).isEqualTo("https://example.com/");
+      }
       http.create("http://example.com/go/abc").refused(400, "invalid_url", "short link");
       assertThat(node.http().get("/actuator/prometheus").status()).isIn(401, 404);
       int managementPort =

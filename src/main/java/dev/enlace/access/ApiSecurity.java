@@ -43,7 +43,7 @@ class ApiSecurity {
                     .access(keyOr(callers::admitCreationWithoutKey))
                     .requestMatchers("/urls/*/stats")
                     .permitAll()
-                    .requestMatchers("/api/keys/**", "/api/blocked-hosts/**")
+                    .requestMatchers("/api/keys/**", "/api/blocked-hosts/**", "/api/domains/**")
                     .hasRole("ADMIN")
                     .requestMatchers("/actuator/prometheus")
                     .access(keyOr(request -> ownPort || local.includes(request)))

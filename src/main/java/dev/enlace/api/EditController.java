@@ -65,12 +65,13 @@ class EditController {
   ResponseEntity<LinkJson> patch(
       @AuthenticationPrincipal Actor actor,
       @PathVariable String code,
+      @RequestParam(required = false) @Nullable String domain,
       @RequestHeader(name = HttpHeaders.IF_MATCH, required = false) @Nullable String ifMatch,
       @RequestBody ObjectNode body) {
     var patch =
         new LinkPatch(
             Set.copyOf(body.propertyNames()), json.treeToValue(body, LinkPatch.Values.class));
-    return answers.of(editor.patch(actor, links.keyOf(code), versions(ifMatch), patch));
+    return answers.of(editor.patch(actor, links.keyOf(code, domain), versions(ifMatch), patch));
   }
 
   @DeleteMapping
@@ -79,9 +80,10 @@ class EditController {
   void delete(
       @AuthenticationPrincipal Actor actor,
       @PathVariable String code,
+      @RequestParam(required = false) @Nullable String domain,
       @RequestHeader(name = HttpHeaders.IF_MATCH, required = false) @Nullable String ifMatch,
       @RequestParam(required = false) @Nullable String reason) {
-    editor.delete(actor, links.keyOf(code), versions(ifMatch), reason);
+    editor.delete(actor, links.keyOf(code, domain), versions(ifMatch), reason);
   }
 
   @GetMapping("/history")
@@ -89,8 +91,9 @@ class EditController {
   LinkHistory.Page history(
       @AuthenticationPrincipal Actor actor,
       @PathVariable String code,
+      @RequestParam(required = false) @Nullable String domain,
       @RequestParam(defaultValue = "0") int cursor) {
-    return history.of(links.get(actor, links.keyOf(code)), cursor);
+    return history.of(links.get(actor, links.keyOf(code, domain)), cursor);
   }
 
   /** A weak tag counts too, because a proxy that compresses an answer weakens its tag. */

@@ -3,6 +3,8 @@ package dev.enlace.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.enlace.domain.BaseUrl;
+import dev.enlace.domain.Domain;
+import dev.enlace.domain.Domains;
 import dev.enlace.link.Creation;
 import dev.enlace.link.LinkView;
 import org.springframework.http.HttpHeaders;
@@ -16,7 +18,10 @@ import org.springframework.web.util.UriUtils;
 class LinkAnswers {
   private final BaseUrl base;
 
-  LinkAnswers(BaseUrl base) {
+  private final Domains domains;
+
+  LinkAnswers(BaseUrl base, Domains domains) {
+    this.domains = domains;
     this.base = base;
   }
 
@@ -26,15 +31,17 @@ class LinkAnswers {
 
   ResponseEntity<LinkJson> of(Creation creation) {
     LinkView link = creation.link();
+    Domain domain = domains.byId(link.key().domainId());
+    String query = domain.isDefault() ? "" : "?domain=" + UriUtils.encode(domain.host(), UTF_8);
     return answer(creation.reused() ? HttpStatus.OK : HttpStatus.CREATED, link)
         .header(
             HttpHeaders.LOCATION,
-            base.path() + "/urls/" + UriUtils.encodePathSegment(link.key().code(), UTF_8))
+            base.path() + "/urls/" + UriUtils.encodePathSegment(link.key().code(), UTF_8) + query)
         .body(json(link));
   }
 
   LinkJson json(LinkView link) {
-    return LinkJson.of(link, base);
+    return LinkJson.of(link, domains.byId(link.key().domainId()));
   }
 
   private static ResponseEntity.BodyBuilder answer(HttpStatus status, LinkView link) {

@@ -1,11 +1,13 @@
 package dev.enlace.api;
 
-import dev.enlace.domain.BaseUrl;
+import dev.enlace.domain.Domain;
 import dev.enlace.link.LinkView;
 import dev.enlace.link.Standing;
 import dev.enlace.link.Status;
+import dev.enlace.link.Terms;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A link as clients see it. */
@@ -21,20 +23,37 @@ record LinkJson(
     @Nullable String owner,
     boolean disabled,
     Standing.@Nullable Authority disabledBy,
-    @Nullable String reason) {
-  static LinkJson of(LinkView link, BaseUrl base) {
+    @Nullable String reason,
+    String domain,
+    @Nullable String title,
+    List<String> tags,
+    @Nullable Instant startsAt,
+    @Nullable Long maxClicks,
+    boolean forwardQuery,
+    boolean permanent) {
+
+  static LinkJson of(LinkView link, Domain domain) {
     String code = link.key().code();
+    Terms terms = link.terms();
+    Standing standing = link.standing();
     return new LinkJson(
         code,
-        base.shortUrl(code),
-        link.terms().longUrl(),
+        domain.shortUrl(code),
+        terms.longUrl(),
         link.createdAt(),
-        link.terms().expiresAt(),
+        terms.expiresAt(),
         link.clicks(),
         link.status(),
         link.owner(),
-        link.standing().isDisabled(),
-        link.standing().disabledBy(),
-        link.standing().reason());
+        standing.isDisabled(),
+        standing.disabledBy(),
+        standing.reason(),
+        domain.host(),
+        terms.title(),
+        terms.tags(),
+        terms.startsAt(),
+        terms.maxClicks(),
+        terms.forwardQuery(),
+        terms.permanent());
   }
 }

@@ -5,13 +5,17 @@ import dev.enlace.link.LinkSearch;
 import dev.enlace.link.LinkService;
 import dev.enlace.link.LinkView;
 import dev.enlace.link.NewLink;
+import dev.enlace.qr.QrCode;
 import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
+import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.annotations.ParameterObject;
+import org.springframework.core.io.Resource;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
@@ -21,6 +25,7 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 
 @RestController
@@ -63,14 +68,37 @@ class UrlController {
 
   @GetMapping("/{code}")
   @Operation(summary = "Read a link")
-  ResponseEntity<LinkJson> read(@AuthenticationPrincipal Actor actor, @PathVariable String code) {
-    return answers.of(links.get(actor, links.keyOf(code)));
+  ResponseEntity<LinkJson> read(
+      @AuthenticationPrincipal Actor actor,
+      @PathVariable String code,
+      @RequestParam(required = false) @Nullable String domain) {
+    return answers.of(links.get(actor, links.keyOf(code, domain)));
   }
 
   @GetMapping("/{code}/stats")
   @Operation(summary = "Read a link's click total")
-  Stats stats(@AuthenticationPrincipal Actor actor, @PathVariable String code) {
-    LinkView link = links.getForStats(actor, links.keyOf(code));
+  Stats stats(
+      @AuthenticationPrincipal Actor actor,
+      @PathVariable String code,
+      @RequestParam(required = false) @Nullable String domain) {
+    LinkView link = links.getForStats(actor, links.keyOf(code, domain));
     return new Stats(link.key().code(), link.clicks(), link.createdAt());
+  }
+
+  @GetMapping("/{code}/qr")
+  @Operation(summary = "Get a link's QR code")
+  @ApiResponse(
+      responseCode = "200",
+      description = "The picture",
+      content = {@Content(mediaType = "image/png"), @Content(mediaType = "image/svg+xml")})
+  ResponseEntity<Resource> qr(
+      @AuthenticationPrincipal Actor actor,
+      @PathVariable String code,
+      @RequestParam(required = false) @Nullable String domain,
+      @RequestParam(defaultValue = "png") String format,
+      @RequestParam(required = false) @Nullable Integer size)
+      throws IOException {
+    LinkJson link = answers.json(links.get(actor, links.keyOf(code, domain)));
+    return QrCode.of(link.shortUrl(), format, size).answer(link.shortCode());
   }
 }

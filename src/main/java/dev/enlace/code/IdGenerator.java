@@ -5,6 +5,7 @@ import dev.enlace.problem.Problem;
 import java.nio.ByteBuffer;
 import java.security.SecureRandom;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.LongStream;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.springframework.stereotype.Component;
@@ -22,10 +23,14 @@ public class IdGenerator {
   private final TakenCodes taken;
   private final SecureRandom random = new SecureRandom();
   private final CodePool pool;
+  private final CodePool unguessable;
 
   IdGenerator(CodeSettings settings, BlockCounter counter, TakenCodes taken) {
     this.strategy = settings.strategy();
     this.taken = taken;
+    IntFunction<List<String>> drawn =
+        blocks -> codes(random.longs(BlockCounter.BLOCK, 0, Base62.COUNT_OF_SEVEN));
+    this.unguessable = new CodePool(drawn, taken);
     this.pool =
         new CodePool(
             switch (strategy) {
@@ -38,8 +43,7 @@ public class IdGenerator {
                               .map(
                                   new Permutation(
                                       counter.permutationKey(), Base62.COUNT_OF_SEVEN)));
-              case RANDOM, HASH ->
-                  blocks -> codes(random.longs(BlockCounter.BLOCK, 0, Base62.COUNT_OF_SEVEN));
+              case RANDOM, HASH -> drawn;
             },
             taken);
   }
@@ -47,6 +51,11 @@ public class IdGenerator {
   /** A code for the destination. The first attempt is number 0. */
   public String next(String destination, int attempt) {
     return strategy == Strategy.HASH ? hashed(destination, attempt) : pool.take(attempt > 0);
+  }
+
+  /** A random code, whatever the strategy. */
+  public String nextUnguessable(int attempt) {
+    return unguessable.take(attempt > 0);
   }
 
   /** Whether a repeated request should get its first link unless it says otherwise. */

@@ -100,7 +100,8 @@ public record Destination(String url, String host, int port, String rest) {
     return port == (scheme.equalsIgnoreCase("https://") ? 443 : 80) ? -1 : port;
   }
 
-  private static String escape(String text) {
+  /** The text with spaces and all but ASCII percent-encoded, as it stands in a destination. */
+  public static String escape(String text) {
     var escaped = new StringBuilder(text.length());
     text.codePoints()
         .forEach(

@@ -1,7 +1,5 @@
 package dev.enlace.domain;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.enlace.code.Codes;
 import dev.enlace.destination.Destination;
 import dev.enlace.problem.Problem;
@@ -14,7 +12,6 @@ import org.springframework.context.event.EventListener;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.stereotype.Component;
 import org.springframework.util.StringUtils;
-import org.springframework.web.util.UriUtils;
 
 /** The public address of short links on the default domain. It never comes from a request. */
 @Component
@@ -43,6 +40,11 @@ public class BaseUrl {
       if (!base.rest().equals(base.path())) {
         throw new WrongSetting(
             VARIABLE, "may have a plain path, but no query, fragment or dot segment.");
+      }
+      if (!base.rest().isEmpty() && Codes.isReserved(base.rest().split("/", -1)[1])) {
+        throw new WrongSetting(
+            VARIABLE,
+            "has a path that begins like one of the service's own routes. Choose another.");
       }
       return base;
     } catch (Problem e) {
@@ -86,12 +88,24 @@ public class BaseUrl {
     return base.rest();
   }
 
-  public String shortUrl(String code) {
-    return url() + "/" + UriUtils.encodePathSegment(code, UTF_8);
+  public String host() {
+    return base.host();
   }
 
-  /** Whether a browser sent to the destination would arrive at a short link of this service. */
-  public boolean isShortLink(Destination destination) {
+  int port() {
+    return base.port();
+  }
+
+  public boolean isSecure() {
+    return StringUtils.startsWithIgnoreCase(url(), "https:");
+  }
+
+  /** The address of another domain: the same scheme and port, and no path. */
+  String urlOn(String host) {
+    return (isSecure() ? "https://" : "http://") + host + (port() < 0 ? "" : ":" + port());
+  }
+
+  boolean isShortLink(Destination destination) {
     Destination own = base;
     boolean sameHost =
         destination.host().equals(own.host())

@@ -1,7 +1,9 @@
 package dev.enlace.link;
 
 import dev.enlace.cache.LinkKey;
+import dev.enlace.code.IdGenerator;
 import java.time.Instant;
+import java.util.TreeSet;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -12,10 +14,38 @@ record Draft(
     @Nullable String owner,
     Instant createdAt,
     Terms terms,
+    Standing standing,
+    long importedClicks,
     UUID fingerprint) {
+
+  /** Equal for requests that may share a link. A lifetime counts as given, not as an end time. */
+  static UUID fingerprint(
+      int domainId, @Nullable String owner, Terms terms, @Nullable Long ttlSeconds) {
+    return Digests.of(
+        domainId,
+        owner,
+        terms.longUrl(),
+        ttlSeconds != null ? ttlSeconds : terms.expiresAt(),
+        terms.title(),
+        String.join("\n", new TreeSet<>(terms.tags())),
+        terms.startsAt(),
+        terms.maxClicks(),
+        terms.forwardQuery(),
+        terms.permanent());
+  }
+
+  /** A limited link's code is random, so that a stranger cannot find it by counting. */
+  String code(IdGenerator ids, int attempt) {
+    if (alias != null) {
+      return alias;
+    }
+    return terms.maxClicks() != null
+        ? ids.nextUnguessable(attempt)
+        : ids.next(terms.longUrl(), attempt);
+  }
 
   StoredLink stored(long id, String code) {
     return new StoredLink(
-        id, new LinkKey(domainId, code), 1, owner, createdAt, terms, Standing.UP, 0);
+        id, new LinkKey(domainId, code), 1, owner, createdAt, terms, standing, importedClicks);
   }
 }

@@ -9,6 +9,7 @@ import jakarta.persistence.Enumerated;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
 import java.time.Instant;
+import java.util.List;
 import java.util.UUID;
 import org.hibernate.annotations.DynamicUpdate;
 import org.hibernate.annotations.Formula;
@@ -33,7 +34,13 @@ class Link {
   private int version;
   private String longUrl;
   private String host;
+  private @Nullable String title;
+  private List<String> tags;
+  private @Nullable Instant startsAt;
   private @Nullable Instant expiresAt;
+  private @Nullable Long maxClicks;
+  private boolean forwardQuery;
+  private boolean permanent;
 
   @Enumerated(EnumType.STRING)
   private Standing.@Nullable Authority disabledBy;
@@ -53,7 +60,16 @@ class Link {
         version,
         owner,
         createdAt,
-        new Terms(longUrl, host, expiresAt),
+        new Terms(
+            longUrl,
+            host,
+            title,
+            List.copyOf(tags),
+            startsAt,
+            expiresAt,
+            maxClicks,
+            forwardQuery,
+            permanent),
         new Standing(disabledBy, reason, deleted),
         clicks);
   }
@@ -71,7 +87,13 @@ class Link {
     version++;
     longUrl = terms.longUrl();
     host = terms.host();
+    title = terms.title();
+    tags = terms.tags();
+    startsAt = terms.startsAt();
     expiresAt = terms.expiresAt();
+    maxClicks = terms.maxClicks();
+    forwardQuery = terms.forwardQuery();
+    permanent = terms.permanent();
     disabledBy = standing.disabledBy();
     reason = standing.reason();
     deleted = standing.deleted();

@@ -9,7 +9,6 @@ import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -150,10 +149,7 @@ public class LinkHistory {
   }
 
   private static Map<String, @Nullable Object> fields(StoredLink link) {
-    Terms terms = link.terms();
-    var fields = new LinkedHashMap<String, @Nullable Object>();
-    fields.put("long_url", terms.longUrl());
-    fields.put("expires_at", terms.expiresAt());
+    Map<String, @Nullable Object> fields = link.terms().fields();
     fields.put("disabled", link.standing().isDisabled());
     fields.put("disabled_by", link.standing().disabledBy());
     fields.put("reason", link.standing().reason());

@@ -1,12 +1,15 @@
 package dev.enlace.link;
 
-import java.util.Optional;
+import dev.enlace.cache.LinkKey;
+import java.util.Map;
 import java.util.UUID;
 
 /** The part of the repository that JPA cannot express. */
 interface LinkInserts {
-  /** The new row's id, or empty if the code is taken. It never changes an existing row. */
-  Optional<Long> insertIfFree(Draft draft, String code);
+  /**
+   * Inserts in one statement, and returns the ids of those whose key was free. It never overwrites.
+   */
+  Map<LinkKey, Long> insertWhereFree(Map<LinkKey, Draft> drafts);
 
   /** Holds off other transactions that lock the same value, until this one ends. */
   void lock(UUID value);

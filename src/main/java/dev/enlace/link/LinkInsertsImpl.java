@@ -1,12 +1,28 @@
 package dev.enlace.link;
 
-import dev.enlace.postgres.Times;
-import java.util.Arrays;
-import java.util.Optional;
+import dev.enlace.cache.LinkKey;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
+import tools.jackson.databind.json.JsonMapper;
 
 class LinkInsertsImpl implements LinkInserts {
+  /** In the order of the keys, so that two statements with keys in common cannot deadlock. */
+  private static final String INSERT =
+      """
+      insert into links (%1$s) select %1$s from json_populate_recordset(null::links, ?::json)
+      order by domain_id, code
+      on conflict (domain_id, code) do nothing returning domain_id, code, id
+      """
+          .formatted(
+              "domain_id, code, owner, fingerprint, created_at, long_url, host, title, tags,"
+                  + " starts_at, expires_at, max_clicks, forward_query, permanent, disabled_by,"
+                  + " reason, deleted, imported_clicks");
+
   private final JdbcClient jdbc;
 
   LinkInsertsImpl(JdbcClient jdbc) {
@@ -14,26 +30,34 @@ class LinkInsertsImpl implements LinkInserts {
   }
 
   @Override
-  public Optional<Long> insertIfFree(Draft draft, String code) {
-    Terms terms = draft.terms();
-    return jdbc.sql(
-            """
-            insert into links (domain_id, code, owner, fingerprint, created_at, long_url, host, expires_at)
-            values (?, ?, ?, ?, ?, ?, ?, ?)
-            on conflict (domain_id, code) do nothing returning id
-            """)
-        .params(
-            Arrays.asList(
-                draft.domainId(),
-                code,
-                draft.owner(),
-                draft.fingerprint(),
-                Times.sql(draft.createdAt()),
-                terms.longUrl(),
-                terms.host(),
-                Times.sql(terms.expiresAt())))
-        .query((row, n) -> row.getLong(1))
-        .optional();
+  public Map<LinkKey, Long> insertWhereFree(Map<LinkKey, Draft> drafts) {
+    var rows = new ArrayList<Map<String, @Nullable Object>>();
+    drafts.forEach((key, draft) -> rows.add(columns(key, draft)));
+    var ids = new HashMap<LinkKey, Long>();
+    jdbc.sql(INSERT)
+        .param(JsonMapper.shared().writeValueAsString(rows))
+        .query(
+            row -> {
+              ids.put(new LinkKey(row.getInt(1), row.getString(2)), row.getLong(3));
+            });
+    return ids;
+  }
+
+  private static Map<String, @Nullable Object> columns(LinkKey key, Draft draft) {
+    Standing standing = draft.standing();
+    Map<String, @Nullable Object> row = draft.terms().fields();
+    row.put("domain_id", key.domainId());
+    row.put("code", key.code());
+    row.put("owner", draft.owner());
+    row.put("fingerprint", draft.fingerprint());
+    row.put("created_at", draft.createdAt());
+    row.put("host", draft.terms().host());
+    row.put("disabled_by", standing.disabledBy() == null ? null : standing.disabledBy().name());
+    row.put("reason", standing.reason());
+    row.put("deleted", standing.deleted());
+    row.put("imported_clicks", draft.importedClicks());
+    row.values().removeIf(Objects::isNull);
+    return row;
   }
 
   @Override

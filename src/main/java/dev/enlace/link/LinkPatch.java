@@ -1,6 +1,7 @@
 package dev.enlace.link;
 
 import io.swagger.v3.oas.annotations.media.Schema;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +18,14 @@ public record LinkPatch(Set<String> given, Values values) {
       @Nullable Long ttlSeconds,
       @Schema(format = "date-time") @Nullable String expiresAt,
       @Nullable Boolean disabled,
-      @Nullable String reason) {}
+      @Nullable String reason,
+      @Nullable String title,
+      @Nullable List<String> tags,
+      @Schema(format = "date-time") @Nullable String startsAt,
+      @Nullable Long maxClicks,
+      @Nullable Boolean forwardQuery,
+      @Nullable Boolean permanent)
+      implements GivenTerms {}
 
   boolean has(String field) {
     return given.contains(field);

@@ -28,7 +28,8 @@ interface LinkRepository extends Repository<Link, Long>, LinkInserts {
   @Query(
       """
       select new dev.enlace.cache.Target(
-          id, version, longUrl, host, expiresAt, disabledBy is not null, deleted)
+          id, version, longUrl, host, startsAt, expiresAt,
+        maxClicks is not null, forwardQuery, permanent, disabledBy is not null, deleted)
       from Link where domainId = ?1 and code = ?2
       """)
   Optional<Target> findTarget(int domainId, String code);
@@ -38,7 +39,7 @@ interface LinkRepository extends Repository<Link, Long>, LinkInserts {
       """
       from Link where fingerprint = ?1 and (?2 is null or code = ?2)
         and version = 1 and disabledBy is null and not deleted
-        and (expiresAt is null or expiresAt > ?3)
+        and (expiresAt is null or expiresAt > ?3) and (maxClicks is null or clicks < maxClicks)
       order by id desc limit 1
       """)
   Optional<Link> findReusable(UUID fingerprint, @Nullable String alias, Instant now);

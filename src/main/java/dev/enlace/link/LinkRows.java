@@ -6,12 +6,12 @@ import dev.enlace.cache.LinkKey;
 import dev.enlace.postgres.Times;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.List;
 
 /** Reads links in plain SQL, for the lists that are too particular or too long for JPA. */
 final class LinkRows {
   static final String SELECT =
-      "select l.*, coalesce(t.clicks, 0) as clicks from links l left join click_totals t on"
-          + " t.link_id = l.id";
+      "select l.*, t.clicks from links l join click_totals t on t.link_id = l.id";
 
   private LinkRows() {}
 
@@ -23,7 +23,16 @@ final class LinkRows {
         row.getInt("version"),
         row.getString("owner"),
         requireNonNull(Times.read(row, "created_at")),
-        new Terms(row.getString("long_url"), row.getString("host"), Times.read(row, "expires_at")),
+        new Terms(
+            row.getString("long_url"),
+            row.getString("host"),
+            row.getString("title"),
+            List.of((String[]) row.getArray("tags").getArray()),
+            Times.read(row, "starts_at"),
+            Times.read(row, "expires_at"),
+            row.getObject("max_clicks", Long.class),
+            row.getBoolean("forward_query"),
+            row.getBoolean("permanent")),
         new Standing(
             disabledBy == null ? null : Standing.Authority.valueOf(disabledBy),
             row.getString("reason"),

@@ -2,61 +2,58 @@ package dev.enlace.link;
 
 import dev.enlace.code.Codes;
 import dev.enlace.destination.BlockedHosts;
-import dev.enlace.destination.Destination;
-import dev.enlace.domain.BaseUrl;
+import dev.enlace.domain.Domains;
 import dev.enlace.postgres.Times;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
 import dev.enlace.problem.Texts;
 import java.time.Clock;
-import java.time.Duration;
 import java.time.Instant;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
-/** What a link may be. */
+/** Which links may be made, and who may change what. */
 @Component
 class LinkRules {
-  private final BaseUrl baseUrl;
+  private final TermRules termRules;
+  private final Domains domains;
   private final BlockedHosts blocked;
   private final Clock clock;
 
-  LinkRules(BaseUrl baseUrl, BlockedHosts blocked, Clock clock) {
-    this.baseUrl = baseUrl;
+  LinkRules(TermRules termRules, Domains domains, BlockedHosts blocked, Clock clock) {
+    this.termRules = termRules;
+    this.domains = domains;
     this.blocked = blocked;
     this.clock = clock;
   }
 
   Draft draft(NewLink request, @Nullable String owner) {
     Instant now = Times.now(clock);
-    Destination destination = allowed(destination(request.longUrl()));
+    Terms terms = termRules.of(request, now);
+    requireUnblocked(terms);
+    int domainId = domains.idOf(request.domain());
     String alias = request.customAlias() == null ? null : Codes.alias(request.customAlias());
-    Instant expiry = expiry(request.ttlSeconds(), request.expiresAt(), now);
-    Object lifetime = request.ttlSeconds() != null ? request.ttlSeconds() : expiry;
-    UUID fingerprint = Digests.of(1, owner, destination.url(), lifetime);
     return new Draft(
-        1,
+        domainId,
         alias,
         owner,
         now,
-        new Terms(destination.url(), destination.host(), expiry),
-        fingerprint);
+        terms,
+        Standing.UP,
+        0,
+        Draft.fingerprint(domainId, owner, terms, request.ttlSeconds()));
   }
 
   Terms patched(Terms old, LinkPatch patch, Actor actor) {
-    LinkPatch.Values values = patch.values();
-    Destination destination = patch.has("long_url") ? allowed(destination(values.longUrl())) : null;
-    // Otherwise an owner could bring a blocked link back by moving it to the next host.
-    if (destination != null && !actor.isAdmin() && blocked.covering(old.host()) != null) {
-      throw Standing.adminsDecision();
+    Terms terms = termRules.merged(old, patch.values(), patch::has, Times.now(clock));
+    if (!terms.longUrl().equals(old.longUrl())) {
+      requireUnblocked(terms);
+      // Otherwise an owner could bring a blocked link back by moving it to the next host.
+      if (!actor.isAdmin() && blocked.covering(old.host()) != null) {
+        throw Standing.adminsDecision();
+      }
     }
-    return new Terms(
-        destination == null ? old.longUrl() : destination.url(),
-        destination == null ? old.host() : destination.host(),
-        patch.has("ttl_seconds") || patch.has("expires_at")
-            ? expiry(values.ttlSeconds(), values.expiresAt(), Times.now(clock))
-            : old.expiresAt());
+    return terms;
   }
 
   Standing patched(Standing old, Terms terms, LinkPatch patch, Actor actor) {
@@ -86,42 +83,13 @@ class LinkRules {
     return Texts.optional(text, "reason", 1000);
   }
 
-  private Destination allowed(Destination destination) {
-    BlockedHosts.Block block = blocked.covering(destination.host());
+  private void requireUnblocked(Terms terms) {
+    BlockedHosts.Block block = blocked.covering(terms.host());
     if (block != null) {
       throw Problem.inField(
           ErrorCode.BLOCKED_HOST,
           "long_url",
           "leads to " + block.host() + ", which is blocked here. Give another destination.");
     }
-    return destination;
-  }
-
-  private Destination destination(@Nullable String text) {
-    if (text == null) {
-      throw Problem.inField(ErrorCode.INVALID_URL, "long_url", "is required.");
-    }
-    Destination destination = Destination.parse(text, "long_url");
-    if (baseUrl.isShortLink(destination)) {
-      throw Problem.inField(
-          ErrorCode.INVALID_URL,
-          "long_url",
-          "is a short link of this service. Give the address that it leads to.");
-    }
-    return destination;
-  }
-
-  private static @Nullable Instant expiry(
-      @Nullable Long ttlSeconds, @Nullable String expiresAt, Instant now) {
-    if (ttlSeconds == null) {
-      return Times.parse(expiresAt, "expires_at");
-    }
-    if (expiresAt != null) {
-      throw Problem.invalid("ttl_seconds", "and expires_at cannot both be given. Keep one.");
-    }
-    if (ttlSeconds < 1 || ttlSeconds > Duration.between(now, Times.LATEST).toSeconds()) {
-      throw Problem.invalid("ttl_seconds", "must be at least 1, and end before the year 10000.");
-    }
-    return now.plusSeconds(ttlSeconds);
   }
 }

@@ -3,10 +3,14 @@ package dev.enlace.link;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.enlace.code.Codes;
+import dev.enlace.domain.Domains;
+import dev.enlace.postgres.Times;
 import dev.enlace.problem.Problem;
 import dev.enlace.problem.Texts;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Clock;
+import java.time.ZoneOffset;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -24,9 +28,14 @@ public class LinkSearch {
 
   /** What to list, as the client gave it. An empty value is the same as none. */
   public record Request(
+      @Schema(description = "Words in the code, title or destination") @Nullable String q,
+      @Nullable String tag,
       @Nullable String status,
+      @Nullable String domain,
       @Nullable String owner,
-      @Schema(allowableValues = {"newest", "oldest"}) @Nullable String sort,
+      @Schema(description = "Created at or after this date or time") @Nullable String from,
+      @Schema(description = "Created before this time, or through this date") @Nullable String to,
+      @Schema(allowableValues = {"newest", "oldest", "clicks"}) @Nullable String sort,
       @Nullable Integer limit,
       @Nullable String cursor) {}
 
@@ -35,10 +44,17 @@ public class LinkSearch {
 
   private final JdbcClient jdbc;
   private final Statuses statuses;
+  private final Domains domains;
   private final TransactionTemplate transaction;
   private final Clock clock;
 
-  LinkSearch(JdbcClient jdbc, Statuses statuses, TransactionTemplate transaction, Clock clock) {
+  LinkSearch(
+      JdbcClient jdbc,
+      Statuses statuses,
+      Domains domains,
+      TransactionTemplate transaction,
+      Clock clock) {
+    this.domains = domains;
     this.jdbc = jdbc;
     this.statuses = statuses;
     this.transaction = transaction;
@@ -63,10 +79,38 @@ public class LinkSearch {
         StringUtils.hasText(request.status())
             ? Texts.choice(request.status(), "status", Status.ACTIVE)
             : null;
+    return chosen(actor, request.tag(), request.domain())
+        .and("l.owner = :owner", "owner", Texts.optional(request.owner(), "owner", 100))
+        .and(
+            "l.created_at >= :from",
+            "from",
+            Times.sql(Times.bound(request.from(), "from", ZoneOffset.UTC, false)))
+        .and(
+            "l.created_at < :to",
+            "to",
+            Times.sql(Times.bound(request.to(), "to", ZoneOffset.UTC, true)))
+        .withWords(withoutOwnAddress(Texts.optional(request.q(), "q", 500)))
+        .withStatus(status, clock.instant());
+  }
+
+  /** The links that the caller may see, narrowed to a tag and a domain where those are given. */
+  public LinkQuery chosen(Actor actor, @Nullable String tag, @Nullable String domain) {
     return new LinkQuery()
         .and("l.owner = :account", "account", actor.confinedTo())
-        .and("l.owner = :owner", "owner", Texts.optional(request.owner(), "owner", 100))
-        .withStatus(status, clock.instant());
+        .withTag(tag)
+        .onDomain(StringUtils.hasText(domain) ? domains.idOf(domain) : null);
+  }
+
+  /** People paste a whole short link to find it. */
+  private @Nullable String withoutOwnAddress(@Nullable String text) {
+    return text == null
+        ? null
+        : domains.all().stream()
+            .map(domain -> domain.url() + "/")
+            .filter(text::startsWith)
+            .findFirst()
+            .map(address -> Codes.inPath(text.substring(address.length())))
+            .orElse(text);
   }
 
   private List<LinkView> find(LinkQuery query, String order, int limit) {

@@ -8,10 +8,12 @@ import dev.enlace.cache.LinkKey;
 import dev.enlace.cache.Target;
 import dev.enlace.code.Codes;
 import dev.enlace.code.IdGenerator;
+import dev.enlace.domain.Domains;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +27,7 @@ public class LinkService {
   private final IdGenerator ids;
   private final LinkRules rules;
   private final Statuses statuses;
+  private final Domains domains;
   private final Receipts receipts;
   private final LinkCache cache;
   private final TransactionTemplate transaction;
@@ -37,6 +40,7 @@ public class LinkService {
       IdGenerator ids,
       LinkRules rules,
       Statuses statuses,
+      Domains domains,
       Receipts receipts,
       LinkCache cache,
       TransactionTemplate transaction,
@@ -45,6 +49,7 @@ public class LinkService {
     this.ids = ids;
     this.rules = rules;
     this.statuses = statuses;
+    this.domains = domains;
     this.receipts = receipts;
     this.cache = cache;
     this.transaction = transaction;
@@ -60,8 +65,8 @@ public class LinkService {
   }
 
   /** The key for a code as a client wrote it. Throws a 404 if no link could have it. */
-  public LinkKey keyOf(String code) {
-    var key = new LinkKey(1, Codes.normalize(code));
+  public LinkKey keyOf(String code, @Nullable String domain) {
+    var key = new LinkKey(domains.idOf(domain), Codes.normalize(code));
     if (!Codes.isWellFormed(key.code())) {
       throw LinkRepository.noSuch(key);
     }
@@ -105,8 +110,9 @@ public class LinkService {
 
   private Creation make(Actor actor, NewLink request, Receipts.@Nullable Claim claim) {
     Draft draft = rules.draft(request, actor.account());
-    boolean reuse =
-        requireNonNullElse(request.reuse(), draft.alias() == null && ids.reusesByDefault());
+    // Two requests for a single-use link are meant for two people.
+    boolean plain = draft.alias() == null && draft.terms().maxClicks() == null;
+    boolean reuse = requireNonNullElse(request.reuse(), plain && ids.reusesByDefault());
     Optional<Creation> result = reuse && claim == null ? reusable(draft) : Optional.empty();
     for (int attempt = 0; result.isEmpty(); attempt++) {
       String code = code(draft, attempt);
@@ -133,7 +139,7 @@ public class LinkService {
     if (attempt == IdGenerator.MOST_ATTEMPTS) {
       throw IdGenerator.noFreeCode();
     }
-    return alias != null ? alias : ids.next(draft.terms().longUrl(), attempt);
+    return draft.code(ids, attempt);
   }
 
   /** Requests that must come to one link take turns, and each looks for it before inserting. */
@@ -164,7 +170,8 @@ public class LinkService {
   }
 
   private Optional<Creation> insert(Draft draft, String code) {
-    Optional<Long> id = links.insertIfFree(draft, code);
+    var key = new LinkKey(draft.domainId(), code);
+    Optional<Long> id = Optional.ofNullable(links.insertWhereFree(Map.of(key, draft)).get(key));
     id.ifPresent(inserted -> creations.increment());
     return id.map(inserted -> new Creation(statuses.view(draft.stored(inserted, code)), false));
   }

@@ -2,6 +2,7 @@ package dev.enlace.link;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.swagger.v3.oas.annotations.media.Schema;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A request for a link, as the client gave it and not yet checked. */
@@ -12,4 +13,12 @@ public record NewLink(
     @Nullable String customAlias,
     @Nullable Long ttlSeconds,
     @Schema(format = "date-time") @Nullable String expiresAt,
-    @Nullable Boolean reuse) {}
+    @Nullable Boolean reuse,
+    @Nullable String domain,
+    @Nullable String title,
+    @Nullable List<String> tags,
+    @Schema(format = "date-time") @Nullable String startsAt,
+    @Nullable Long maxClicks,
+    @Nullable Boolean forwardQuery,
+    @Nullable Boolean permanent)
+    implements GivenTerms {}

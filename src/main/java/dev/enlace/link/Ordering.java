@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 /** The orders of a list, and the cursors that mark a place in one. */
 enum Ordering {
   NEWEST("l.created_at", "l.id", true),
-  OLDEST("l.created_at", "l.id", false);
+  OLDEST("l.created_at", "l.id", false),
+  CLICKS("t.clicks", "t.link_id", true);
 
   private final String column;
   private final String id;
@@ -30,7 +31,8 @@ enum Ordering {
   }
 
   String cursorAt(LinkView link) {
-    String place = name() + " " + link.createdAt() + " " + link.id();
+    String place =
+        name() + " " + (this == CLICKS ? link.clicks() : link.createdAt()) + " " + link.id();
     return Base64.getUrlEncoder().withoutPadding().encodeToString(place.getBytes(UTF_8));
   }
 
@@ -44,7 +46,10 @@ enum Ordering {
       if (parts.length != 3 || !parts[0].equals(name())) {
         throw foreignCursor();
       }
-      Object value = Times.sql(Times.checked(Instant.parse(parts[1]), "cursor"));
+      Object value =
+          this == CLICKS
+              ? Long.valueOf(parts[1])
+              : Times.sql(Times.checked(Instant.parse(parts[1]), "cursor"));
       return query.and(
           "(" + column + ", " + id + ") " + (descending ? "<" : ">") + " (:place)",
           "place",

@@ -6,6 +6,8 @@ import java.util.Locale;
 /** Whether a link redirects, and if not, why. */
 public enum Status {
   ACTIVE,
+  SCHEDULED,
+  USED_UP,
   EXPIRED,
   DISABLED,
   DELETED;

@@ -16,7 +16,9 @@ class Statuses {
     this.clock = clock;
   }
 
-  /** {@link LinkQuery} has the same order of precedence in SQL. */
+  /**
+   * All but {@link Status#USED_UP}, which needs the total. {@link LinkQuery} has the same order.
+   */
   Status of(Target link) {
     if (link.deleted()) {
       return Status.DELETED;
@@ -27,7 +29,9 @@ class Statuses {
     if (link.expiresAt() != null && !clock.instant().isBefore(link.expiresAt())) {
       return Status.EXPIRED;
     }
-    return Status.ACTIVE;
+    return link.startsAt() != null && clock.instant().isBefore(link.startsAt())
+        ? Status.SCHEDULED
+        : Status.ACTIVE;
   }
 
   LinkView view(StoredLink link) {
@@ -36,6 +40,9 @@ class Statuses {
     if (block != null && standing.disabledBy() != Standing.Authority.ADMIN) {
       standing = new Standing(Standing.Authority.ADMIN, block.explanation(), standing.deleted());
     }
+    Status status = of(link.target());
+    Long limit = link.terms().maxClicks();
+    boolean usedUp = status == Status.ACTIVE && limit != null && link.clicks() >= limit;
     return new LinkView(
         link.id(),
         link.key(),
@@ -45,6 +52,6 @@ class Statuses {
         link.terms(),
         standing,
         link.clicks(),
-        of(link.target()));
+        usedUp ? Status.USED_UP : status);
   }
 }

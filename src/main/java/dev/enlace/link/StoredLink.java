@@ -22,7 +22,11 @@ record StoredLink(
         version,
         terms.longUrl(),
         terms.host(),
+        terms.startsAt(),
         terms.expiresAt(),
+        terms.maxClicks() != null,
+        terms.forwardQuery(),
+        terms.permanent(),
         standing.isDisabled(),
         standing.deleted());
   }

@@ -33,7 +33,8 @@ class ManagementGate extends OncePerRequestFilter {
 
   @Override
   protected boolean shouldNotFilter(HttpServletRequest request) {
-    return NEED_NO_DATABASE.stream().anyMatch(request.getRequestURI()::startsWith);
+    String path = request.getRequestURI().substring(request.getContextPath().length());
+    return NEED_NO_DATABASE.stream().anyMatch(path::startsWith);
   }
 
   @Override

@@ -4,8 +4,11 @@ import dev.enlace.problem.Problem;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Clock;
+import java.time.DateTimeException;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.OffsetDateTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoUnit;
@@ -37,6 +40,21 @@ public final class Times {
           field,
           "must be an RFC 3339 time with an offset, such as 2030-01-31T18:00:00Z or"
               + " 2030-01-31T18:00:00+02:00.");
+    }
+  }
+
+  /** One end of a range: a time, or a date, which as the last end includes that whole day. */
+  public static @Nullable Instant bound(
+      @Nullable String text, String field, ZoneId zone, boolean last) {
+    if (text == null || text.isBlank()) {
+      return null;
+    }
+    try {
+      LocalDate day = LocalDate.parse(text.strip());
+      return checked(day.plusDays(last ? 1 : 0).atStartOfDay(zone).toInstant(), field);
+    } catch (DateTimeException e) {
+      // An offset's plus sign arrives as a space if it was not escaped.
+      return parse(text.replaceFirst("(?<=:\\d\\d|\\.\\d{1,9}) (?=\\d\\d:\\d\\d$)", "+"), field);
     }
   }
 

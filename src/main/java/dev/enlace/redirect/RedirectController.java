@@ -1,8 +1,14 @@
 package dev.enlace.redirect;
 
+import dev.enlace.agent.Agent;
+import dev.enlace.agent.Agents;
 import dev.enlace.cache.LinkKey;
+import dev.enlace.cache.Target;
+import dev.enlace.click.ClickLimits;
 import dev.enlace.click.ClickRecorder;
 import dev.enlace.code.Codes;
+import dev.enlace.domain.Domain;
+import dev.enlace.domain.Domains;
 import dev.enlace.link.LinkService;
 import dev.enlace.link.Resolution;
 import dev.enlace.link.Status;
@@ -17,7 +23,10 @@ import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.springframework.http.HttpHeaders;
+import org.springframework.util.StringUtils;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 
@@ -25,22 +34,44 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @Tag(name = "Visits")
 class RedirectController {
+  private static final Pattern PREVIEW = Pattern.compile("(.*)(?:\\+|%2[bB])/?");
+
   private final LinkService links;
+  private final Domains domains;
   private final ClickRecorder clicks;
+  private final ClickLimits limits;
+  private final Agents agents;
+  private final Redirects redirects;
   private final VisitorPages pages;
   private final RedirectMetrics metrics;
 
   RedirectController(
-      LinkService links, ClickRecorder clicks, VisitorPages pages, RedirectMetrics metrics) {
+      LinkService links,
+      Domains domains,
+      ClickRecorder clicks,
+      ClickLimits limits,
+      Agents agents,
+      Redirects redirects,
+      VisitorPages pages,
+      RedirectMetrics metrics) {
     this.links = links;
+    this.domains = domains;
     this.clicks = clicks;
+    this.limits = limits;
+    this.agents = agents;
+    this.redirects = redirects;
     this.pages = pages;
     this.metrics = metrics;
   }
 
+  /** The path after the base URL's, with no first slash. */
+  static String pathOf(HttpServletRequest request) {
+    return request.getRequestURI().substring(request.getContextPath().length() + 1);
+  }
+
   @GetMapping("/{code}")
   @Operation(
-      summary = "Follow a short link",
+      summary = "Follow a short link, or with a + after the code, see where it leads",
       parameters =
           @Parameter(
               name = "code",
@@ -62,35 +93,97 @@ class RedirectController {
 
   private Outcome answer(HttpServletRequest request, HttpServletResponse response)
       throws IOException {
-    String code = Codes.inPath(request.getRequestURI().substring(1));
-    Resolution link = code == null ? null : links.resolve(new LinkKey(1, code));
-    if (link == null) {
+    int domainId = domains.idForVisit(request.getServerName());
+    String path = pathOf(request);
+    String code = Codes.inPath(path);
+    boolean preview = false;
+    if (code == null) {
+      Matcher withPlus = PREVIEW.matcher(path);
+      preview = withPlus.matches();
+      code = preview ? Codes.inPath(withPlus.group(1)) : null;
+    }
+    Resolution link = code == null ? null : links.resolve(new LinkKey(domainId, code));
+    if (code == null || link == null || link.status() == Status.SCHEDULED) {
+      return unknown(domains.byId(domainId), path, request, response);
+    }
+    if (link.status() != Status.ACTIVE) {
+      return gone(link.status(), request, response);
+    }
+    Target target = link.target();
+    if (target.limited()) {
+      return limited(target, code, preview, request, response);
+    }
+    if (preview) {
+      pages.preview(
+          request,
+          response,
+          code,
+          target.host(),
+          redirects.location(target, request.getQueryString()));
+      return Outcome.PAGE;
+    }
+    if (!request.getMethod().equals("HEAD")) {
+      clicks.record(target.id());
+    }
+    redirects.toLink(target, request, response);
+    return Outcome.REDIRECTED;
+  }
+
+  /** Only a request that someone meant uses up a click, and no other learns the destination. */
+  private Outcome limited(
+      Target target,
+      String code,
+      boolean preview,
+      HttpServletRequest request,
+      HttpServletResponse response)
+      throws IOException {
+    boolean meant =
+        request.getMethod().equals("POST")
+            || (request.getMethod().equals("GET")
+                && !preview
+                && !Agents.isPrefetch(request)
+                && agents.of(request.getHeader(HttpHeaders.USER_AGENT)).kind()
+                    != Agent.Kind.FETCHER);
+    if (!(meant ? limits.spend(target.id()) : limits.hasAnyLeft(target.id()))) {
+      return gone(Status.USED_UP, request, response);
+    }
+    if (!meant) {
+      pages.button(request, response, code);
+      return Outcome.PAGE;
+    }
+    redirects.toLink(target, request, response);
+    return Outcome.REDIRECTED;
+  }
+
+  private Outcome unknown(
+      Domain domain, String path, HttpServletRequest request, HttpServletResponse response)
+      throws IOException {
+    boolean root =
+        path.isEmpty()
+            || request.getContextPath().equals("/" + StringUtils.trimTrailingCharacter(path, '/'));
+    String page = root ? domain.rootUrl() : domain.notFoundUrl();
+    if (page != null) {
+      redirects.toPage(page, response);
+    } else {
       pages.refuse(
           request,
           response,
           new Problem(
               ErrorCode.NOT_FOUND,
               "There is no link at this address. Check its spelling: capital letters matter."));
-      return Outcome.NOT_FOUND;
     }
-    if (link.status() != Status.ACTIVE) {
-      pages.refuse(
-          request,
-          response,
-          new Problem(
-              ErrorCode.GONE,
-              link.status() == Status.EXPIRED
-                  ? "This link has expired."
-                  : "This link has been taken down."));
-      return Outcome.GONE;
-    }
-    if (request.getMethod().equals("GET")) {
-      clicks.record(link.target().id());
-    }
-    response.setStatus(HttpServletResponse.SC_FOUND);
-    response.setHeader(HttpHeaders.LOCATION, link.target().url());
-    response.setHeader(HttpHeaders.CACHE_CONTROL, "no-store");
-    response.setContentLength(0);
-    return Outcome.REDIRECTED;
+    return root ? Outcome.PAGE : Outcome.NOT_FOUND;
+  }
+
+  private Outcome gone(Status status, HttpServletRequest request, HttpServletResponse response)
+      throws IOException {
+    String cause =
+        switch (status) {
+          case EXPIRED -> "This link has expired.";
+          case USED_UP -> "This link has been used as often as it may be.";
+          default -> "This link has been taken down.";
+        };
+    pages.refuse(request, response, new Problem(ErrorCode.GONE, cause));
+    return Outcome.GONE;
   }
 }

@@ -11,14 +11,16 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
+import org.springframework.http.MediaType;
 import org.springframework.stereotype.Component;
+import org.springframework.util.StringUtils;
 
 /**
  * Hands visits straight to {@link RedirectController}, ahead of security, observation and MVC
  * dispatch, which together would halve the rate. It holds no rules of its own.
  */
 @Component
-@Order(Ordered.HIGHEST_PRECEDENCE)
+@Order(Ordered.HIGHEST_PRECEDENCE + 1)
 class RedirectFilter implements Filter {
   private final RedirectController controller;
 
@@ -38,9 +40,16 @@ class RedirectFilter implements Filter {
 
   private static boolean isVisit(HttpServletRequest request) {
     String method = request.getMethod();
-    String path = request.getRequestURI();
-    int end = path.indexOf('/', 1);
-    return (method.equals("GET") || method.equals("HEAD"))
-        && !Codes.isReserved(path.substring(1, end < 0 ? path.length() : end));
+    String path = RedirectController.pathOf(request);
+    int end = path.indexOf('/');
+    return (method.equals("GET") || method.equals("HEAD") || isButton(request))
+        && !Codes.isReserved(end < 0 ? path : path.substring(0, end));
+  }
+
+  /** A person continuing to a limited link. */
+  private static boolean isButton(HttpServletRequest request) {
+    return request.getMethod().equals("POST")
+        && StringUtils.startsWithIgnoreCase(
+            request.getContentType(), MediaType.APPLICATION_FORM_URLENCODED_VALUE);
   }
 }

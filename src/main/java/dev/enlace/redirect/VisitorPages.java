@@ -11,6 +11,7 @@ import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
 import org.springframework.stereotype.Component;
 import org.springframework.web.util.HtmlUtils;
+import org.springframework.web.util.UriUtils;
 
 /** What a visitor sees in place of a redirect. The pages are whole in one small answer. */
 @Component
@@ -37,6 +38,43 @@ class VisitorPages {
         };
     problem.writeHead(response);
     write(response, title, "<p>" + HtmlUtils.htmlEscape(problem.body().detail()) + "</p>");
+  }
+
+  /** Its button is the short link itself, so that going on counts as a click. */
+  void preview(
+      HttpServletRequest request,
+      HttpServletResponse response,
+      String code,
+      String host,
+      String destination)
+      throws IOException {
+    write(
+        response,
+        "Where this link leads",
+        "<p><strong>%s</strong></p><p><code>%s</code></p><p><a href=\"%s\" rel=\"nofollow\">Continue</a></p>"
+            .formatted(
+                HtmlUtils.htmlEscape(host),
+                HtmlUtils.htmlEscape(destination),
+                ownAddress(request, code)));
+  }
+
+  /** Robots follow links, but do not send forms. */
+  void button(HttpServletRequest request, HttpServletResponse response, String code)
+      throws IOException {
+    write(
+        response,
+        "Open this link?",
+        "<p>It can be opened only a limited number of times.</p><form method=\"post\" action=\"%s\"><button>Continue</button></form>"
+            .formatted(ownAddress(request, code)));
+  }
+
+  private static String ownAddress(HttpServletRequest request, String code) {
+    String query = request.getQueryString();
+    return HtmlUtils.htmlEscape(
+        request.getContextPath()
+            + "/"
+            + UriUtils.encodePathSegment(code, UTF_8)
+            + (query == null ? "" : "?" + query));
   }
 
   private void write(HttpServletResponse response, String title, String markup) throws IOException {

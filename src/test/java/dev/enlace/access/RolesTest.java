@@ -34,6 +34,11 @@ class RolesTest {
       DELETE /urls/{code}               401 403 403 204 204
       GET    /urls/{code}/stats         401 200 403 200 200
       GET    /urls/{code}/history       401 200 403 200 200
+      GET    /urls/{code}/qr            401 200 403 200 200
+      GET    /api/domains               401 403 403 403 200
+      POST   /api/domains               401 403 403 403 201 {"host":"roles.example"}
+      PATCH  /api/domains/{host}        401 403 403 403 200 {"root_url":null}
+      DELETE /api/domains/{host}        401 403 403 403 204
       GET    /api/keys                  401 403 403 403 200
       POST   /api/keys                  401 403 403 403 201 {"name":"n","role":"viewer"}
       DELETE /api/keys/{id}             401 403 403 403 404

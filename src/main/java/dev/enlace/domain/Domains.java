@@ -1,0 +1,130 @@
+package dev.enlace.domain;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.enlace.destination.Destination;
+import dev.enlace.destination.Hosts;
+import dev.enlace.postgres.Heartbeat;
+import dev.enlace.postgres.Revisions;
+import dev.enlace.problem.ErrorCode;
+import dev.enlace.problem.Problem;
+import dev.enlace.problem.WrongSetting;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.context.event.ContextRefreshedEvent;
+import org.springframework.context.event.EventListener;
+import org.springframework.stereotype.Component;
+import org.springframework.util.StringUtils;
+
+/** The short domains, held in memory by every node. Only a miss by name or id costs I/O. */
+@Component
+public class Domains {
+  private record Row(
+      int id, @Nullable String host, @Nullable String rootUrl, @Nullable String notFoundUrl) {}
+
+  private record Known(Map<Integer, Row> byId, Map<String, Integer> idsByHost) {}
+
+  private final BaseUrl base;
+  private final Heartbeat heartbeat;
+  private volatile Known known = new Known(Map.of(), Map.of());
+
+  Domains(BaseUrl base, Heartbeat heartbeat, Revisions revisions) {
+    this.base = base;
+    this.heartbeat = heartbeat;
+    revisions.follow(
+        "domains",
+        jdbc -> {
+          var next = new Known(new HashMap<>(), new HashMap<>());
+          for (Row row : jdbc.sql("select * from domains").query(Row.class).list()) {
+            next.byId().put(requireNonNull(row).id(), row);
+            if (row.host() != null) {
+              next.idsByHost().put(row.host(), row.id());
+            }
+          }
+          known = next;
+        });
+  }
+
+  /** Two domains on one host would let a code lead to another link. */
+  @EventListener(ContextRefreshedEvent.class)
+  void refuseSharedHost() {
+    if (known.idsByHost().containsKey(base.host())) {
+      throw new WrongSetting(
+          "ENLACE_BASE_URL",
+          "is on "
+              + base.host()
+              + ", which is registered as a domain of its own. Choose another host.");
+    }
+  }
+
+  /** The domain that a visit's Host means. */
+  public int idForVisit(String serverName) {
+    // A paused node catches up here, or it could look for the code on the wrong domain.
+    heartbeat.isCurrent();
+    Map<String, Integer> ids = known.idsByHost();
+    return ids.isEmpty()
+        ? Domain.DEFAULT
+        : ids.getOrDefault(
+            StringUtils.trimTrailingCharacter(serverName.toLowerCase(Locale.ROOT), '.'),
+            Domain.DEFAULT);
+  }
+
+  public Domain byId(int id) {
+    if (!known.byId().containsKey(id)) {
+      heartbeat.catchUp();
+    }
+    Row row = known.byId().get(id);
+    if (row == null) {
+      throw new Problem(ErrorCode.NOT_FOUND, "The domain has been removed.");
+    }
+    return row.host() == null
+        ? new Domain(id, base.host(), base.url(), row.rootUrl(), row.notFoundUrl())
+        : new Domain(id, row.host(), base.urlOn(row.host()), row.rootUrl(), row.notFoundUrl());
+  }
+
+  /** The id of the domain that a client named, or of the default one for no name. Throws a 400. */
+  public int idOf(@Nullable String name) {
+    if (name == null || name.isBlank()) {
+      return Domain.DEFAULT;
+    }
+    String host = Hosts.typed(name, "domain");
+    if (find(host) == null) {
+      // Another node may have registered it since the last heartbeat.
+      heartbeat.catchUp();
+    }
+    Integer id = find(host);
+    if (id == null) {
+      throw Problem.inField(
+          ErrorCode.UNKNOWN_DOMAIN,
+          "domain",
+          Problem.quote(host) + " is not registered. An admin can add it with POST /api/domains.");
+    }
+    return id;
+  }
+
+  /** The id of the domain on a canonical host, or null. */
+  public @Nullable Integer find(String host) {
+    return host.equals(base.host()) ? Integer.valueOf(Domain.DEFAULT) : known.idsByHost().get(host);
+  }
+
+  /** The default domain first, then the others in the order of their registration. */
+  public List<Domain> all() {
+    return known.byId().keySet().stream().sorted().map(this::byId).toList();
+  }
+
+  public String shortUrl(int domainId, String code) {
+    return byId(domainId).shortUrl(code);
+  }
+
+  /** Whether a browser sent to the destination would arrive at a short link of this service. */
+  public boolean isShortLink(Destination destination) {
+    return base.isShortLink(destination)
+        || (known.idsByHost().containsKey(destination.host())
+            && destination.port() == base.port()
+            && (BaseUrl.holdsCode(destination.path(), "")
+                || BaseUrl.holdsCode(destination.path(), base.path())));
+  }
+}
