@@ -16,6 +16,7 @@ import org.springframework.security.authorization.AuthorizationDecision;
 import org.springframework.security.authorization.AuthorizationManager;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.config.annotation.web.configurers.AbstractHttpConfigurer;
+import org.springframework.security.config.observation.SecurityObservationSettings;
 import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.security.web.access.intercept.RequestAuthorizationContext;
 import org.springframework.security.web.authentication.AnonymousAuthenticationFilter;
@@ -63,6 +64,12 @@ class ApiSecurity {
                             new Problem(ErrorCode.FORBIDDEN, "This needs an admin's key.")
                                 .writeTo(response)))
         .build();
+  }
+
+  /** Timing every security filter would cost more than the filters do. */
+  @Bean
+  static SecurityObservationSettings unobserved() {
+    return SecurityObservationSettings.noObservations();
   }
 
   /** Answers a request that the firewall refuses, such as one with {@code //} in its path. */

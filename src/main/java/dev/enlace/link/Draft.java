@@ -1,5 +1,7 @@
 package dev.enlace.link;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.enlace.cache.LinkKey;
 import dev.enlace.code.IdGenerator;
 import java.time.Instant;
@@ -32,6 +34,14 @@ record Draft(
         terms.maxClicks(),
         terms.forwardQuery(),
         terms.permanent());
+  }
+
+  /**
+   * Two requests for a single-use link are meant for two people, unless the caller says otherwise.
+   */
+  boolean mayReuse(@Nullable Boolean asked, IdGenerator ids) {
+    return requireNonNullElse(
+        asked, alias == null && terms.maxClicks() == null && ids.reusesByDefault());
   }
 
   /** A limited link's code is random, so that a stranger cannot find it by counting. */

@@ -11,10 +11,14 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 import tools.jackson.databind.json.JsonMapper;
 
 class LinkInsertsImpl implements LinkInserts {
-  /** In the order of the keys, so that two statements with keys in common cannot deadlock. */
+  /**
+   * Ids follow the order given. Rows go in by key, so that two statements with keys in common
+   * cannot deadlock.
+   */
   private static final String INSERT =
       """
-      insert into links (%1$s) select %1$s from json_populate_recordset(null::links, ?::json)
+      insert into links (id, %1$s) overriding system value
+      select * from (select nextval('links_id_seq'), %1$s from json_populate_recordset(null::links, ?::json)) r
       order by domain_id, code
       on conflict (domain_id, code) do nothing returning domain_id, code, id
       """

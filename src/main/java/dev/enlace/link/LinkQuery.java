@@ -31,7 +31,7 @@ public final class LinkQuery {
   private final Map<String, Object> parameters = new HashMap<>();
 
   /** Adds a condition with one parameter, unless the value is null. */
-  LinkQuery and(String condition, String name, @Nullable Object value) {
+  public LinkQuery and(String condition, String name, @Nullable Object value) {
     if (value != null) {
       conditions.add(condition);
       parameters.put(name, value);

@@ -1,21 +1,20 @@
 package dev.enlace.link;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.enlace.code.Codes;
 import dev.enlace.domain.Domains;
+import dev.enlace.postgres.Reports;
 import dev.enlace.postgres.Times;
 import dev.enlace.problem.Problem;
 import dev.enlace.problem.Texts;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Clock;
 import java.time.ZoneOffset;
+import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Service;
-import org.springframework.transaction.support.TransactionTemplate;
 import org.springframework.util.StringUtils;
 
 /**
@@ -42,22 +41,15 @@ public class LinkSearch {
   /** {@code nextCursor} is null on the last page. */
   public record Page(List<LinkView> items, @Nullable String nextCursor) {}
 
-  private final JdbcClient jdbc;
+  private final Reports reports;
   private final Statuses statuses;
   private final Domains domains;
-  private final TransactionTemplate transaction;
   private final Clock clock;
 
-  LinkSearch(
-      JdbcClient jdbc,
-      Statuses statuses,
-      Domains domains,
-      TransactionTemplate transaction,
-      Clock clock) {
-    this.domains = domains;
-    this.jdbc = jdbc;
+  LinkSearch(Reports reports, Statuses statuses, Domains domains, Clock clock) {
+    this.reports = reports;
     this.statuses = statuses;
-    this.transaction = transaction;
+    this.domains = domains;
     this.clock = clock;
   }
 
@@ -113,22 +105,21 @@ public class LinkSearch {
             .orElse(text);
   }
 
+  /** The links with these ids, which the caller has found through {@link #chosen}. */
+  public List<LinkView> withIds(Collection<Long> ids) {
+    return ids.isEmpty()
+        ? List.of()
+        : find(new LinkQuery().and("l.id in (:ids)", "ids", ids), "l.id", ids.size());
+  }
+
   private List<LinkView> find(LinkQuery query, String order, int limit) {
     String sql =
         LinkRows.SELECT + " where " + query.where() + " order by " + order + " limit " + limit;
-    return requireNonNull(
-        transaction.execute(
-            status -> {
-              // The best index depends on the values. Postgres gives up before the driver's socket
-              // does.
-              jdbc.sql(
-                      "set local plan_cache_mode = force_custom_plan; set local jit = off; set"
-                          + " local statement_timeout = 3500")
-                  .update();
-              return jdbc.sql(sql)
-                  .params(query.parameters())
-                  .query((row, n) -> statuses.view(LinkRows.read(row)))
-                  .list();
-            }));
+    return reports.read(
+        jdbc ->
+            jdbc.sql(sql)
+                .params(query.parameters())
+                .query((row, n) -> statuses.view(LinkRows.read(row)))
+                .list());
   }
 }

@@ -1,7 +1,6 @@
 package dev.enlace.link;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.enlace.cache.LinkCache;
 import dev.enlace.cache.LinkKey;
@@ -24,6 +23,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 @Service
 public class LinkService {
   private final LinkRepository links;
+  private final GroupedInserts grouped;
   private final IdGenerator ids;
   private final LinkRules rules;
   private final Statuses statuses;
@@ -37,6 +37,7 @@ public class LinkService {
 
   LinkService(
       LinkRepository links,
+      GroupedInserts grouped,
       IdGenerator ids,
       LinkRules rules,
       Statuses statuses,
@@ -46,6 +47,7 @@ public class LinkService {
       TransactionTemplate transaction,
       MeterRegistry meters) {
     this.links = links;
+    this.grouped = grouped;
     this.ids = ids;
     this.rules = rules;
     this.statuses = statuses;
@@ -110,16 +112,14 @@ public class LinkService {
 
   private Creation make(Actor actor, NewLink request, Receipts.@Nullable Claim claim) {
     Draft draft = rules.draft(request, actor.account());
-    // Two requests for a single-use link are meant for two people.
-    boolean plain = draft.alias() == null && draft.terms().maxClicks() == null;
-    boolean reuse = requireNonNullElse(request.reuse(), plain && ids.reusesByDefault());
+    boolean reuse = draft.mayReuse(request.reuse(), ids);
     Optional<Creation> result = reuse && claim == null ? reusable(draft) : Optional.empty();
     for (int attempt = 0; result.isEmpty(); attempt++) {
       String code = code(draft, attempt);
       result =
           reuse || claim != null
               ? requireNonNull(transaction.execute(status -> insertOnce(draft, code, reuse, claim)))
-              : insert(draft, code);
+              : created(draft, code, grouped.insert(new LinkKey(draft.domainId(), code), draft));
     }
     return result.orElseThrow();
   }
@@ -171,7 +171,11 @@ public class LinkService {
 
   private Optional<Creation> insert(Draft draft, String code) {
     var key = new LinkKey(draft.domainId(), code);
-    Optional<Long> id = Optional.ofNullable(links.insertWhereFree(Map.of(key, draft)).get(key));
+    return created(
+        draft, code, Optional.ofNullable(links.insertWhereFree(Map.of(key, draft)).get(key)));
+  }
+
+  private Optional<Creation> created(Draft draft, String code, Optional<Long> id) {
     id.ifPresent(inserted -> creations.increment());
     return id.map(inserted -> new Creation(statuses.view(draft.stored(inserted, code)), false));
   }

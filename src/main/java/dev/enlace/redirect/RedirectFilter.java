@@ -1,6 +1,7 @@
 package dev.enlace.redirect;
 
 import dev.enlace.code.Codes;
+import dev.enlace.domain.BasePath;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
@@ -20,21 +21,25 @@ import org.springframework.util.StringUtils;
  * dispatch, which together would halve the rate. It holds no rules of its own.
  */
 @Component
-@Order(Ordered.HIGHEST_PRECEDENCE + 1)
+@Order(Ordered.HIGHEST_PRECEDENCE)
 class RedirectFilter implements Filter {
   private final RedirectController controller;
 
-  RedirectFilter(RedirectController controller) {
+  private final BasePath basePath;
+
+  RedirectFilter(RedirectController controller, BasePath basePath) {
+    this.basePath = basePath;
     this.controller = controller;
   }
 
   @Override
   public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
       throws IOException, ServletException {
-    if (request instanceof HttpServletRequest visit && isVisit(visit)) {
-      controller.visit(visit, (HttpServletResponse) response);
+    HttpServletRequest based = basePath.applyTo((HttpServletRequest) request);
+    if (isVisit(based)) {
+      controller.visit(based, (HttpServletResponse) response);
     } else {
-      chain.doFilter(request, response);
+      chain.doFilter(based, response);
     }
   }
 
