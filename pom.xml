@@ -122,6 +122,16 @@
       <artifactId>uap-java</artifactId>
       <version>1.6.1</version>
     </dependency>
+    <dependency>
+      <groupId>com.maxmind.db</groupId>
+      <artifactId>maxmind-db</artifactId>
+      <version>4.2.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-csv</artifactId>
+      <version>1.14.1</version>
+    </dependency>
 
     <dependency>
       <groupId>org.junit.jupiter</groupId>

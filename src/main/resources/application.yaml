@@ -43,7 +43,7 @@ spring:
     # Under a reserved segment, so that "error" is an ordinary alias.
     error.path: /api/error
   task.scheduling:
-    pool.size: 6
+    pool.size: 10
     thread-name-prefix: enlace-timer-
   lifecycle.timeout-per-shutdown-phase: 15s
 
@@ -74,7 +74,6 @@ management:
     livenessstate.enabled: true
     readinessstate.enabled: true
   observations.enable:
-    spring.security: false
     tasks: false
     lettuce: false
   metrics.data.repository.autotime.enabled: false
@@ -98,6 +97,7 @@ logging.level:
   com.zaxxer.hikari: error
   io.lettuce: error
   org.hibernate.orm.jdbc.error: error
+  org.springframework.transaction.support.TransactionTemplate: "off"
   org.springdoc: error
   # A failed start is reported once, by the failure analyzers.
   org.springframework.boot.web.server.servlet.context: error

@@ -58,9 +58,16 @@ public class Agents {
   }
 
   public Agent of(@Nullable String userAgent) {
-    return userAgent == null
-        ? NAMELESS
-        : known.get(userAgent.substring(0, Math.min(userAgent.length(), LONGEST)), this::parse);
+    return userAgent == null ? NAMELESS : known.get(cut(userAgent), this::parse);
+  }
+
+  /** The answer if it costs nothing, or else null. */
+  public @Nullable Agent ifKnown(@Nullable String userAgent) {
+    return userAgent == null ? NAMELESS : known.getIfPresent(cut(userAgent));
+  }
+
+  private static String cut(String userAgent) {
+    return userAgent.substring(0, Math.min(userAgent.length(), LONGEST));
   }
 
   private Agent parse(String text) {

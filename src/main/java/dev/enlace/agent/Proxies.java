@@ -40,14 +40,22 @@ public class Proxies {
     return trusted.stream().anyMatch(range -> range.matches(address));
   }
 
-  /** The nearest address that is not a trusted proxy's. Anything further left may be forged. */
-  public String clientOf(HttpServletRequest request) {
-    String client = request.getRemoteAddr();
-    if (!trusts(client)) {
-      return client;
+  /** A request's sender, and the addresses that the sender says came before it. */
+  public record Route(String peer, String forwardedFor) {
+    private static final int LONGEST = 500;
+
+    public static Route of(HttpServletRequest request) {
+      String hops = String.join(",", Collections.list(request.getHeaders("X-Forwarded-For")));
+      return new Route(
+          request.getRemoteAddr(),
+          hops.length() <= LONGEST ? hops : "?" + hops.substring(hops.length() - LONGEST));
     }
-    String[] hops =
-        String.join(",", Collections.list(request.getHeaders("X-Forwarded-For"))).split(",", -1);
+  }
+
+  /** The nearest address that is not a trusted proxy's. Anything further left may be forged. */
+  public String clientOf(Route route) {
+    String client = route.peer();
+    String[] hops = route.forwardedFor().split(",", -1);
     for (int i = hops.length - 1;
         i >= Math.max(0, hops.length - MOST_HOPS) && trusts(client);
         i--) {
@@ -62,7 +70,7 @@ public class Proxies {
 
   /** What counts as one client: an IPv4 address, or the /64 that one IPv6 subscriber holds. */
   public String networkOf(HttpServletRequest request) {
-    String client = clientOf(request);
+    String client = clientOf(Route.of(request));
     return parse(client) instanceof Inet6Address v6
         ? HexFormat.of().formatHex(v6.getAddress(), 0, 8)
         : client;

@@ -2,11 +2,13 @@ package dev.enlace.click;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.enlace.cache.LinkKey;
+import dev.enlace.cache.Target;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
-import java.util.HashMap;
-import java.util.Iterator;
+import jakarta.servlet.http.HttpServletRequest;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
@@ -22,12 +24,14 @@ import org.springframework.stereotype.Component;
 @Component
 public class ClickRecorder {
   private final int capacity;
-  private final Map<Long, Long> counts = new ConcurrentHashMap<>();
+  private final Classifier classifier;
+  private final Map<Clicked, Long> counts = new ConcurrentHashMap<>();
   private final LongAdder pending = new LongAdder();
   private final Counter dropped;
   private final Counter written;
 
-  ClickRecorder(ClickSettings settings, MeterRegistry meters) {
+  ClickRecorder(ClickSettings settings, Classifier classifier, MeterRegistry meters) {
+    this.classifier = classifier;
     this.capacity = settings.maxPendingLinks();
     this.dropped = meters.counter("enlace.clicks.dropped");
     this.written = meters.counter("enlace.clicks.written");
@@ -36,14 +40,18 @@ public class ClickRecorder {
         .register(meters);
   }
 
-  /** Never waits for I/O. */
-  public void record(long linkId) {
-    if (counts.size() >= capacity && !counts.containsKey(linkId)) {
-      dropped.increment();
-      return;
+  /** Never waits for I/O. A limited link's total is left to {@link ClickLimits}. */
+  public void record(LinkKey key, Target target, HttpServletRequest request) {
+    var link = new Clicked(target.id(), key.domainId(), key.code());
+    if (!target.limited()) {
+      if (counts.size() >= capacity && !counts.containsKey(link)) {
+        dropped.increment();
+        return;
+      }
+      pending.increment();
+      counts.merge(link, 1L, Long::sum);
     }
-    pending.increment();
-    counts.merge(linkId, 1L, Long::sum);
+    classifier.offer(link, request);
   }
 
   int waitingLinks() {
@@ -55,14 +63,11 @@ public class ClickRecorder {
   }
 
   /** Removes the counts of up to so many links. They stay pending until {@link #written}. */
-  Map<Long, Long> take(int mostLinks) {
-    var taken = new HashMap<Long, Long>();
-    for (Iterator<Long> links = counts.keySet().iterator();
-        links.hasNext() && taken.size() < mostLinks; ) {
-      Long link = links.next();
-      taken.merge(link, requireNonNull(counts.remove(link)), Long::sum);
-    }
-    return taken;
+  List<Batch.Total> take(int mostLinks) {
+    return counts.keySet().stream()
+        .limit(mostLinks)
+        .map(link -> new Batch.Total(link, requireNonNull(counts.remove(link))))
+        .toList();
   }
 
   void written(long clicks) {

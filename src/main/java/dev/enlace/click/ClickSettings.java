@@ -10,7 +10,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param maxPendingLinks how many links may have unwritten clicks before further ones are dropped
  */
 @ConfigurationProperties("enlace.clicks")
-record ClickSettings(@DefaultValue("200000") int maxPendingLinks) {
+record ClickSettings(@DefaultValue("100000") int maxPendingLinks) {
   ClickSettings {
     if (maxPendingLinks < 1) {
       throw new WrongSetting("ENLACE_CLICKS_MAX_PENDING_LINKS", "must be at least 1.");

@@ -43,6 +43,17 @@ public final class Times {
     }
   }
 
+  /** A time zone by its name or offset, UTC if there is none. Throws a 400 that names the field. */
+  public static ZoneId zone(@Nullable String text, String field) {
+    try {
+      return text == null || text.isBlank()
+          ? ZoneOffset.UTC
+          : ZoneId.of(text.replaceFirst("^ (?=\\d)", "+").strip());
+    } catch (DateTimeException e) {
+      throw Problem.invalid(field, "must be a time zone, such as Europe/Madrid or +05:30.");
+    }
+  }
+
   /** One end of a range: a time, or a date, which as the last end includes that whole day. */
   public static @Nullable Instant bound(
       @Nullable String text, String field, ZoneId zone, boolean last) {

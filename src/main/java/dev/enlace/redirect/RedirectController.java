@@ -102,8 +102,9 @@ class RedirectController {
       preview = withPlus.matches();
       code = preview ? Codes.inPath(withPlus.group(1)) : null;
     }
-    Resolution link = code == null ? null : links.resolve(new LinkKey(domainId, code));
-    if (code == null || link == null || link.status() == Status.SCHEDULED) {
+    LinkKey key = code == null ? null : new LinkKey(domainId, code);
+    Resolution link = key == null ? null : links.resolve(key);
+    if (key == null || link == null || link.status() == Status.SCHEDULED) {
       return unknown(domains.byId(domainId), path, request, response);
     }
     if (link.status() != Status.ACTIVE) {
@@ -111,19 +112,19 @@ class RedirectController {
     }
     Target target = link.target();
     if (target.limited()) {
-      return limited(target, code, preview, request, response);
+      return limited(key, target, preview, request, response);
     }
     if (preview) {
       pages.preview(
           request,
           response,
-          code,
+          key.code(),
           target.host(),
           redirects.location(target, request.getQueryString()));
       return Outcome.PAGE;
     }
     if (!request.getMethod().equals("HEAD")) {
-      clicks.record(target.id());
+      clicks.record(key, target, request);
     }
     redirects.toLink(target, request, response);
     return Outcome.REDIRECTED;
@@ -131,8 +132,8 @@ class RedirectController {
 
   /** Only a request that someone meant uses up a click, and no other learns the destination. */
   private Outcome limited(
+      LinkKey key,
       Target target,
-      String code,
       boolean preview,
       HttpServletRequest request,
       HttpServletResponse response)
@@ -148,9 +149,10 @@ class RedirectController {
       return gone(Status.USED_UP, request, response);
     }
     if (!meant) {
-      pages.button(request, response, code);
+      pages.button(request, response, key.code());
       return Outcome.PAGE;
     }
+    clicks.record(key, target, request);
     redirects.toLink(target, request, response);
     return Outcome.REDIRECTED;
   }

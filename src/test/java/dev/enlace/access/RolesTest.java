@@ -39,6 +39,8 @@ class RolesTest {
       POST   /api/domains               401 403 403 403 201 {"host":"roles.example"}
       PATCH  /api/domains/{host}        401 403 403 403 200 {"root_url":null}
       DELETE /api/domains/{host}        401 403 403 403 204
+      GET    /urls/{code}/analytics     401 200 403 200 200
+      GET    /api/analytics             401 200 200 200 200
       GET    /api/keys                  401 403 403 403 200
       POST   /api/keys                  401 403 403 403 201 {"name":"n","role":"viewer"}
       DELETE /api/keys/{id}             401 403 403 403 404

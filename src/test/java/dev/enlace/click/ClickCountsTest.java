@@ -50,11 +50,14 @@ class ClickCountsTest {
       Wire.Trap write = wire.trap("click_writers");
       http.visit(codes.get(0)).is(302);
       write.awaitAnswer();
+      Wire.Trap commit = wire.trap("COMMIT");
+      write.deliver();
+      commit.awaitAnswer();
       assertThat(http.clicks(codes.get(0))).isEqualTo(1);
 
       codes.forEach(code -> http.visit(code).is(302));
       http.visit(codes.get(1)).is(302);
-      write.lose();
+      commit.lose();
       await().until(() -> http.metric("enlace_clicks_pending") == 0);
       assertThat(codes.stream().map(http::clicks)).containsExactly(2L, 2L, 0L);
       assertThat(http.metric("enlace_clicks_dropped_total")).isEqualTo(1);

@@ -1,0 +1,72 @@
+package dev.enlace.api;
+
+import dev.enlace.click.Analytics;
+import dev.enlace.click.Report;
+import dev.enlace.link.Actor;
+import dev.enlace.link.LinkService;
+import dev.enlace.problem.Texts;
+import dev.enlace.transfer.ReportCsv;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import org.springdoc.core.annotations.ParameterObject;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@Tag(name = "Analytics")
+class AnalyticsController {
+  private enum Format {
+    JSON,
+    CSV
+  }
+
+  private final LinkService links;
+  private final Analytics analytics;
+
+  AnalyticsController(LinkService links, Analytics analytics) {
+    this.links = links;
+    this.analytics = analytics;
+  }
+
+  @GetMapping("/urls/{code}/analytics")
+  @Operation(summary = "Read a link's clicks over time, and their breakdowns")
+  @Nullable Report ofLink(
+      @AuthenticationPrincipal Actor actor,
+      @PathVariable String code,
+      @RequestParam(required = false) @Nullable String domain,
+      @ParameterObject Analytics.Request request,
+      @RequestParam(defaultValue = "json") String format,
+      HttpServletResponse response)
+      throws IOException {
+    return answer(
+        analytics.of(links.get(actor, links.keyOf(code, domain)), request), format, response);
+  }
+
+  @GetMapping("/api/analytics")
+  @Operation(summary = "Read the clicks of a tag, a domain or all that the caller may see")
+  @Nullable Report ofMany(
+      @AuthenticationPrincipal Actor actor,
+      @RequestParam(required = false) @Nullable String tag,
+      @RequestParam(required = false) @Nullable String domain,
+      @ParameterObject Analytics.Request request,
+      @RequestParam(defaultValue = "json") String format,
+      HttpServletResponse response)
+      throws IOException {
+    return answer(analytics.of(actor, tag, domain, request), format, response);
+  }
+
+  private static @Nullable Report answer(Report report, String format, HttpServletResponse response)
+      throws IOException {
+    if (Texts.choice(format, "format", Format.JSON) == Format.JSON) {
+      return report;
+    }
+    ReportCsv.write(report, response);
+    return null;
+  }
+}

@@ -1,0 +1,42 @@
+package dev.enlace.transfer;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.util.regex.Pattern;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.CSVPrinter;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
+
+/** Writes CSV that is safe to open in a spreadsheet, and reads such cells back. */
+final class Spreadsheet {
+  /** A cell that begins a formula, or that would be mistaken for a guarded one. */
+  private static final Pattern RISKY = Pattern.compile("'*[=+\\-@\\t\\r＝＋－＠]");
+
+  private Spreadsheet() {}
+
+  /** The mark makes Excel read the file as UTF-8. */
+  static CSVPrinter open(HttpServletResponse response, String name) throws IOException {
+    response.setContentType("text/csv;charset=UTF-8");
+    response.setHeader(
+        HttpHeaders.CONTENT_DISPOSITION, "attachment; filename=\"" + name + ".csv\"");
+    var out = new BufferedWriter(new OutputStreamWriter(response.getOutputStream(), UTF_8));
+    out.write('\ufeff');
+    return new CSVPrinter(out, CSVFormat.RFC4180);
+  }
+
+  static void print(CSVPrinter csv, @Nullable Object... cells) throws IOException {
+    for (Object cell : cells) {
+      csv.print(cell instanceof String text && RISKY.matcher(text).lookingAt() ? "'" + text : cell);
+    }
+    csv.println();
+  }
+
+  static String unguarded(String cell) {
+    return cell.startsWith("'") && RISKY.matcher(cell).lookingAt() ? cell.substring(1) : cell;
+  }
+}

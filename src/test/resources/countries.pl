@@ -1,0 +1,16 @@
+#!/usr/bin/perl
+# Makes countries.mmdb over the documentation ranges. Needs Debian's libmaxmind-db-writer-perl.
+use strict;
+use warnings;
+use MaxMind::DB::Writer::Tree;
+
+my $tree = MaxMind::DB::Writer::Tree->new(
+    ip_version => 6, record_size => 24, database_type => 'Test-Country',
+    languages => ['en'], description => { en => 'Made-up countries' },
+    remove_reserved_networks => 0,
+    map_key_type_callback => sub { $_[0] eq 'country' ? 'map' : 'utf8_string' },
+);
+$tree->insert_network('::192.0.2.0/120', { country => { iso_code => 'PT' } });
+$tree->insert_network('2001:db8::/32', { country_code => 'NZ' });
+open my $file, '>:raw', 'countries.mmdb' or die $!;
+$tree->write_tree($file);
