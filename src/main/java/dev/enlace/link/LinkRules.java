@@ -1,5 +1,7 @@
 package dev.enlace.link;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.enlace.code.Codes;
 import dev.enlace.destination.BlockedHosts;
 import dev.enlace.domain.Domains;
@@ -9,6 +11,7 @@ import dev.enlace.problem.Problem;
 import dev.enlace.problem.Texts;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -42,6 +45,31 @@ class LinkRules {
         Standing.UP,
         0,
         Draft.fingerprint(domainId, owner, terms, request.ttlSeconds()));
+  }
+
+  /** A link to a blocked host is let in: the block takes it down like any other. */
+  Draft draft(Arrival arrival) {
+    Instant now = Times.now(clock);
+    Terms terms = termRules.of(arrival.request(), now);
+    String alias = arrival.request().customAlias();
+    String owner = Texts.optional(arrival.owner(), "owner", 100);
+    Standing standing = arrival.standing();
+    UUID fingerprint = Draft.fingerprint(arrival.domainId(), owner, terms, null);
+    return new Draft(
+        arrival.domainId(),
+        alias == null ? null : Codes.alias(alias),
+        owner,
+        requireNonNullElse(arrival.createdAt(), now),
+        terms,
+        new Standing(standing.disabledBy(), reason(standing.reason()), standing.deleted()),
+        arrival.clicks(),
+        alias != null
+            ? fingerprint
+            : Digests.of(
+                "import",
+                fingerprint,
+                arrival.createdAt(),
+                terms.maxClicks() == null ? null : arrival.row()));
   }
 
   Terms patched(Terms old, LinkPatch patch, Actor actor) {

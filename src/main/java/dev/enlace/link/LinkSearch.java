@@ -13,6 +13,8 @@ import java.time.Clock;
 import java.time.ZoneOffset;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 import org.springframework.util.StringUtils;
@@ -103,6 +105,17 @@ public class LinkSearch {
             .findFirst()
             .map(address -> Codes.inPath(text.substring(address.length())))
             .orElse(text);
+  }
+
+  /** Every link that the caller may see, deleted ones too, oldest first. It reads page by page. */
+  public Stream<List<LinkView>> pages(Actor actor, @Nullable String tag, @Nullable String domain) {
+    Ordering order = Ordering.OLDEST;
+    Function<@Nullable String, List<LinkView>> after =
+        cursor -> find(order.after(cursor, chosen(actor, tag, domain)), order.sql(), MOST);
+    return Stream.iterate(
+        after.apply(null),
+        page -> !page.isEmpty(),
+        page -> after.apply(order.cursorAt(page.get(page.size() - 1))));
   }
 
   /** The links with these ids, which the caller has found through {@link #chosen}. */

@@ -119,7 +119,9 @@ public class LinkService {
       result =
           reuse || claim != null
               ? requireNonNull(transaction.execute(status -> insertOnce(draft, code, reuse, claim)))
-              : created(draft, code, grouped.insert(new LinkKey(draft.domainId(), code), draft));
+              : grouped
+                  .insert(new LinkKey(draft.domainId(), code), draft)
+                  .map(id -> created(draft, code, id));
     }
     return result.orElseThrow();
   }
@@ -171,12 +173,12 @@ public class LinkService {
 
   private Optional<Creation> insert(Draft draft, String code) {
     var key = new LinkKey(draft.domainId(), code);
-    return created(
-        draft, code, Optional.ofNullable(links.insertWhereFree(Map.of(key, draft)).get(key)));
+    return Optional.ofNullable(links.insertWhereFree(Map.of(key, draft)).get(key))
+        .map(id -> created(draft, code, id));
   }
 
-  private Optional<Creation> created(Draft draft, String code, Optional<Long> id) {
-    id.ifPresent(inserted -> creations.increment());
-    return id.map(inserted -> new Creation(statuses.view(draft.stored(inserted, code)), false));
+  Creation created(Draft draft, String code, long id) {
+    creations.increment();
+    return new Creation(statuses.view(draft.stored(id, code)), false);
   }
 }

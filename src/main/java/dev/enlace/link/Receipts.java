@@ -34,7 +34,7 @@ class Receipts {
   }
 
   /** The header may be bare, or a quoted string as in the IETF draft. */
-  static Claim claim(String header, Actor actor, NewLink request) {
+  static String bare(String header) {
     String key = header.strip();
     if (key.length() >= 2 && key.startsWith("\"") && key.endsWith("\"")) {
       key = key.substring(1, key.length() - 1).replaceAll("\\\\(.)", "$1");
@@ -42,8 +42,12 @@ class Receipts {
     if (key.isEmpty() || key.length() > 255) {
       throw Problem.invalid("Idempotency-Key", "must have 1 to 255 characters.");
     }
+    return key;
+  }
+
+  static Claim claim(String header, Actor actor, NewLink request) {
     return new Claim(
-        Digests.of(actor.account() == null, actor.name(), key),
+        Digests.of(actor.account() == null, actor.name(), bare(header)),
         Digests.of(JsonMapper.shared().writeValueAsString(request)));
   }
 

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.BufferedWriter;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.util.regex.Pattern;
 import org.apache.commons.csv.CSVFormat;
@@ -19,12 +20,16 @@ final class Spreadsheet {
 
   private Spreadsheet() {}
 
-  /** The mark makes Excel read the file as UTF-8. */
   static CSVPrinter open(HttpServletResponse response, String name) throws IOException {
     response.setContentType("text/csv;charset=UTF-8");
     response.setHeader(
         HttpHeaders.CONTENT_DISPOSITION, "attachment; filename=\"" + name + ".csv\"");
-    var out = new BufferedWriter(new OutputStreamWriter(response.getOutputStream(), UTF_8));
+    return open(response.getOutputStream());
+  }
+
+  /** The mark makes Excel read the file as UTF-8. */
+  static CSVPrinter open(OutputStream bytes) throws IOException {
+    var out = new BufferedWriter(new OutputStreamWriter(bytes, UTF_8));
     out.write('\ufeff');
     return new CSVPrinter(out, CSVFormat.RFC4180);
   }

@@ -41,6 +41,11 @@ class RolesTest {
       DELETE /api/domains/{host}        401 403 403 403 204
       GET    /urls/{code}/analytics     401 200 403 200 200
       GET    /api/analytics             401 200 200 200 200
+      POST   /api/batch                 401 403 200 200 200 [{"long_url":"https://example.com/"}]
+      POST   /api/imports               401 403 200 200 200 https://example.com/
+      GET    /api/imports               401 200 200 200 200
+      GET    /api/imports/{id}          401 404 404 404 404
+      GET    /api/exports               401 200 200 200 200
       GET    /api/keys                  401 403 403 403 200
       POST   /api/keys                  401 403 403 403 201 {"name":"n","role":"viewer"}
       DELETE /api/keys/{id}             401 403 403 403 404

@@ -90,6 +90,16 @@ public record Client(int port, Map<String, String> headers) {
     return get("/urls/" + code + "/stats").is(200).number("clicks");
   }
 
+  /** Imports a file with the content type that curl gives it. */
+  public Answer upload(String query, byte[] file) {
+    return with("Content-Type", "application/x-www-form-urlencoded")
+        .send("POST", "/api/imports" + query, HttpRequest.BodyPublishers.ofByteArray(file));
+  }
+
+  public Answer upload(String query, String file) {
+    return upload(query, file.getBytes(UTF_8));
+  }
+
   public Answer send(String method, String path, String body) {
     return send(method, path, HttpRequest.BodyPublishers.ofString(body));
   }

@@ -54,8 +54,9 @@ public record Database(String host, int port, String name, String user, String p
     return server;
   }
 
+  /** Statements are sent as text every time, so that a trap can recognise them. */
   public Database through(Wire wire) {
-    return new Database("127.0.0.1", wire.port(), name, user, password);
+    return new Database("127.0.0.1", wire.port(), name + "?prepareThreshold=0", user, password);
   }
 
   public String url() {

@@ -1,0 +1,107 @@
+package dev.enlace.api;
+
+import dev.enlace.link.Actor;
+import dev.enlace.problem.ErrorCode;
+import dev.enlace.problem.Problem;
+import dev.enlace.transfer.Exports;
+import dev.enlace.transfer.ImportLog;
+import dev.enlace.transfer.ImportReport;
+import dev.enlace.transfer.Imports;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.util.StringUtils;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@Tag(name = "Import and export")
+class TransferController {
+  private final Imports imports;
+  private final ImportLog log;
+  private final Exports exports;
+
+  TransferController(Imports imports, ImportLog log, Exports exports) {
+    this.imports = imports;
+    this.log = log;
+    this.exports = exports;
+  }
+
+  /** The stream comes first: once it is taken, Tomcat does not read curl's upload as a form. */
+  @PostMapping("/api/imports")
+  @Operation(
+      summary = "Import a file, which is the body itself",
+      requestBody =
+          @io.swagger.v3.oas.annotations.parameters.RequestBody(
+              content =
+                  @Content(
+                      mediaType = "text/csv",
+                      schema = @Schema(type = "string", format = "binary"))))
+  ImportReport importFile(
+      InputStream body,
+      @AuthenticationPrincipal Actor actor,
+      @RequestParam(name = "dry_run", defaultValue = "false") boolean dryRun,
+      @RequestParam(required = false) @Nullable String domain,
+      @RequestParam(name = "date_order", required = false) @Nullable String dateOrder,
+      @RequestParam(required = false) @Nullable String charset,
+      @RequestParam(required = false) @Nullable String tz,
+      HttpServletRequest request)
+      throws IOException {
+    // A misspelt dry_run must not import for real.
+    List<String> known = List.of("dry_run", "domain", "date_order", "charset", "tz");
+    request
+        .getParameterMap()
+        .forEach(
+            (name, values) -> {
+              if (!known.contains(name)) {
+                throw Problem.unknownField(name, String.join(", ", known));
+              }
+            });
+    if (StringUtils.startsWithIgnoreCase(request.getContentType(), "multipart/")) {
+      throw new Problem(
+          ErrorCode.UNSUPPORTED_MEDIA_TYPE,
+          "Send the file itself as the body, not in a form: curl --data-binary @FILE.");
+    }
+    return imports.run(
+        actor,
+        body,
+        request.getContentLengthLong(),
+        new Imports.Options(
+            dryRun || "".equals(request.getParameter("dry_run")), domain, dateOrder, charset, tz));
+  }
+
+  @GetMapping("/api/imports")
+  @Operation(summary = "List the latest imports, with their progress")
+  Items<ImportLog.Status> listImports(@AuthenticationPrincipal Actor actor) {
+    return new Items<>(log.list(actor));
+  }
+
+  @GetMapping("/api/imports/{id}")
+  @Operation(summary = "Read an import's progress, and its report once it is done")
+  ImportLog.Status readImport(@AuthenticationPrincipal Actor actor, @PathVariable long id) {
+    return log.get(actor, id);
+  }
+
+  @GetMapping("/api/exports")
+  @Operation(summary = "Export the links that the caller may see, as csv or jsonl")
+  void export(
+      @AuthenticationPrincipal Actor actor,
+      @RequestParam(defaultValue = "csv") String format,
+      @RequestParam(required = false) @Nullable String tag,
+      @RequestParam(required = false) @Nullable String domain,
+      HttpServletResponse response)
+      throws IOException {
+    exports.write(actor, format, tag, domain, response);
+  }
+}

@@ -1,0 +1,93 @@
+package dev.enlace.transfer;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.enlace.problem.Problem;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Reads counts, flags and tags as people write them. A refusal is a {@link Problem}. */
+final class Cells {
+  private static final Pattern COUNT =
+      Pattern.compile(
+          "(\\d{1,18}|\\d{1,3}([,."
+              + " '’_\\u00a0\\u202f])(?:\\d{2,3}\\2){0,4}\\d{3})(?:(?!\\2)[.,]0{1,2})?");
+  private static final Pattern NO_DIGIT = Pattern.compile("\\D");
+  private static final Set<String> YES = Set.of("true", "yes", "1", "y", "t", "x");
+  private static final Set<String> NO = Set.of("false", "no", "0", "n", "f", "-");
+  private static final Pattern BREAKS = Pattern.compile("[\\r\\n\\t]+");
+
+  private Cells() {}
+
+  /** Also without the no-break spaces that come with pasted text. */
+  static String trimmed(String cell) {
+    return org.apache.commons.lang3.StringUtils.strip(cell.strip(), " \u00a0\u202f\u200b\ufeff");
+  }
+
+  static @Nullable Long count(Row row, Column column) {
+    String cell = row.get(column);
+    if (cell == null || cell.equals("-")) {
+      return null;
+    }
+    Matcher number = COUNT.matcher(cell);
+    if (!number.matches()) {
+      throw Problem.invalid(
+          column.text(), Problem.quote(cell) + " is not a whole number, such as 1204 or 1,204.");
+    }
+    return Long.valueOf(NO_DIGIT.matcher(number.group(1)).replaceAll(""));
+  }
+
+  static boolean flag(Row row, Column column) {
+    if (isUnset(row, column)) {
+      return false;
+    }
+    String cell = requireNonNull(row.get(column));
+    if (!YES.contains(cell.toLowerCase(Locale.ROOT))) {
+      throw Problem.invalid(column.text(), Problem.quote(cell) + " is neither true nor false.");
+    }
+    return true;
+  }
+
+  static boolean isUnset(Row row, Column column) {
+    String cell = row.get(column);
+    return cell == null || NO.contains(cell.toLowerCase(Locale.ROOT));
+  }
+
+  static @Nullable String line(Row row, Column column) {
+    String cell = row.get(column);
+    return cell == null ? null : BREAKS.matcher(cell).replaceAll(" ");
+  }
+
+  /** A JSON list, or names between bars, or else between commas or semicolons. */
+  static List<String> tags(Row row) {
+    String cell = row.get(Column.TAGS);
+    if (cell == null) {
+      return List.of();
+    }
+    if (!cell.equals("[]") && !cell.startsWith("[\"") && !cell.startsWith("[{")) {
+      return List.of(cell.split(cell.contains("|") ? "\\|" : "[,;\\n]"));
+    }
+    try {
+      return JsonMapper.shared()
+          .readTree(cell)
+          .valueStream()
+          .map(tag -> (tag.isObject() ? tag.required("name") : tag).asString())
+          .toList();
+    } catch (JacksonException e) {
+      throw Problem.invalid("tags", "begins like a JSON list of names, but is none.");
+    }
+  }
+
+  /** The cell that {@link #tags} reads back as the same list. */
+  static String ofTags(List<String> tags) {
+    return tags.stream().anyMatch(tag -> tag.matches(".*[|,;\\[].*"))
+        ? JsonMapper.shared().writeValueAsString(tags)
+        : String.join("|", tags);
+  }
+}

@@ -1,0 +1,216 @@
+package dev.enlace.transfer;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.enlace.link.Actor;
+import dev.enlace.postgres.Times;
+import dev.enlace.problem.ErrorCode;
+import dev.enlace.problem.Problem;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Service;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Shows the progress of imports: in a table that every node can read, the log and a metric. */
+@Service
+public class ImportLog {
+  private static final Logger log = LoggerFactory.getLogger(ImportLog.class);
+  private static final Duration SILENCE = Duration.ofMinutes(2);
+  private static final Duration KEPT = Duration.ofDays(30);
+  private static final long WRITE_MILLIS = 500;
+  private static final long LOG_MILLIS = 10_000;
+  private static final int MOST_LISTED = 50;
+
+  record Counts(long created, long unchanged, long rejected) {
+    long sum() {
+      return created + unchanged + rejected;
+    }
+  }
+
+  /**
+   * Where an import stands.
+   *
+   * @param state running, done, or interrupted: then the same file again completes it
+   * @param report for one import that is done, and absent from a list
+   */
+  @Schema(name = "ImportStatus")
+  public record Status(
+      long id,
+      String account,
+      String state,
+      Instant startedAt,
+      long total,
+      long created,
+      long unchanged,
+      long rejected,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable ImportReport report) {}
+
+  private final JdbcClient jdbc;
+  private final Clock clock;
+  private final MeterRegistry meters;
+  private final AtomicLong remaining = new AtomicLong();
+
+  ImportLog(JdbcClient jdbc, Clock clock, MeterRegistry meters) {
+    this.jdbc = jdbc;
+    this.clock = clock;
+    this.meters = meters;
+    Gauge.builder("enlace.import.remaining", remaining, AtomicLong::get)
+        .description("Links that running imports have yet to reach")
+        .register(meters);
+    count(new Counts(0, 0, 0), new Counts(0, 0, 0));
+  }
+
+  /** The caller's latest imports, or for an admin or viewer everyone's. */
+  public List<Status> list(Actor actor) {
+    return find(actor, "null::text", "true");
+  }
+
+  public Status get(Actor actor, long id) {
+    return find(actor, "report", "id = " + id).stream()
+        .findFirst()
+        .orElseThrow(
+            () -> new Problem(ErrorCode.NOT_FOUND, "You have no import with the id " + id + "."));
+  }
+
+  private List<Status> find(Actor actor, String report, String condition) {
+    return jdbc.sql(
+            """
+            select id, account, started_at, total, created, unchanged, rejected, %s as report,
+              case when state = 'running' and updated_at < :silent then 'interrupted' else state end as state
+            from imports where %s and (:account::text is null or account = :account) order by id desc limit %d
+            """
+                .formatted(report, condition, MOST_LISTED))
+        .param("silent", Times.sql(clock.instant().minus(SILENCE)))
+        .param("account", actor.confinedTo())
+        .query(
+            (row, n) ->
+                new Status(
+                    row.getLong("id"),
+                    row.getString("account"),
+                    row.getString("state"),
+                    requireNonNull(Times.read(row, "started_at")),
+                    row.getLong("total"),
+                    row.getLong("created"),
+                    row.getLong("unchanged"),
+                    row.getLong("rejected"),
+                    row.getString("report") == null
+                        ? null
+                        : JsonMapper.shared()
+                            .readValue(row.getString("report"), ImportReport.class)))
+        .list();
+  }
+
+  Entry begin(Actor actor, long total) {
+    Instant now = Times.now(clock);
+    jdbc.sql("delete from imports where started_at < ?").param(Times.sql(now.minus(KEPT))).update();
+    long id =
+        jdbc.sql(
+                "insert into imports (account, state, started_at, updated_at, total) values (?,"
+                    + " 'running', ?, ?, ?) returning id")
+            .params(Arrays.asList(actor.name(), Times.sql(now), Times.sql(now), total))
+            .query(Long.class)
+            .single();
+    remaining.addAndGet(total);
+    return new Entry(id, total);
+  }
+
+  private void count(Counts before, Counts after) {
+    Map.of(
+            "created",
+            after.created() - before.created(),
+            "unchanged",
+            after.unchanged() - before.unchanged(),
+            "rejected",
+            after.rejected() - before.rejected())
+        .forEach(
+            (outcome, more) ->
+                meters.counter("enlace.import.links", "outcome", outcome).increment((double) more));
+    remaining.addAndGet(before.sum() - after.sum());
+  }
+
+  /** One running import. Closed before it has finished, it is recorded as interrupted. */
+  final class Entry implements AutoCloseable {
+    private final long id;
+    private final long total;
+    private Counts counts = new Counts(0, 0, 0);
+    private long writtenAt;
+    private long loggedAt = clock.millis();
+    private boolean finished;
+
+    private Entry(long id, long total) {
+      this.id = id;
+      this.total = total;
+    }
+
+    long id() {
+      return id;
+    }
+
+    void progress(Counts latest) {
+      count(counts, latest);
+      counts = latest;
+      if (clock.millis() - writtenAt >= WRITE_MILLIS) {
+        write("running", null);
+      }
+      if (clock.millis() - loggedAt >= LOG_MILLIS) {
+        log.info("Import {} has reached {} of {} links", id, counts.sum(), total);
+        loggedAt = clock.millis();
+      }
+    }
+
+    ImportReport finish(ImportReport report) {
+      write("done", JsonMapper.shared().writeValueAsString(report));
+      finished = true;
+      log.info(
+          "Import {} is done: {} created, {} unchanged, {} rejected",
+          id,
+          counts.created(),
+          counts.unchanged(),
+          counts.rejected());
+      return report;
+    }
+
+    @Override
+    public void close() {
+      remaining.addAndGet(counts.sum() - total);
+      if (!finished) {
+        log.warn(
+            "Import {} stopped after {} of {} links. The same file again completes it",
+            id,
+            counts.sum(),
+            total);
+        write("interrupted", null);
+      }
+    }
+
+    private void write(String state, @Nullable String report) {
+      writtenAt = clock.millis();
+      jdbc.sql(
+              "update imports set state = ?, updated_at = ?, created = ?, unchanged = ?, rejected ="
+                  + " ?, report = ? where id = ?")
+          .params(
+              Arrays.asList(
+                  state,
+                  Times.sql(clock.instant()),
+                  counts.created(),
+                  counts.unchanged(),
+                  counts.rejected(),
+                  report,
+                  id))
+          .update();
+    }
+  }
+}

@@ -1,0 +1,156 @@
+package dev.enlace.transfer;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.enlace.destination.BlockedHosts;
+import dev.enlace.domain.DomainRegistry;
+import dev.enlace.domain.Domains;
+import dev.enlace.link.Actor;
+import dev.enlace.link.LinkImports;
+import dev.enlace.postgres.Times;
+import dev.enlace.problem.ErrorCode;
+import dev.enlace.problem.Problem;
+import dev.enlace.problem.Texts;
+import dev.enlace.problem.Turns;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.Charset;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Service;
+import org.springframework.util.StringUtils;
+
+/** Imports a file. A fault of the whole file is found before anything is stored. */
+@Service
+public class Imports {
+  private static final int MOST_LINKS = 2_000_000;
+
+  /** The parameters, as the client gave them. An empty value is the same as none. */
+  public record Options(
+      boolean dryRun,
+      @Nullable String domain,
+      @Nullable String dateOrder,
+      @Nullable String charset,
+      @Nullable String tz) {}
+
+  private final LinkImports links;
+  private final Domains domains;
+  private final DomainRegistry registry;
+  private final BlockedHosts blocked;
+  private final ImportLog log;
+  private final Turns turns = new Turns(2, "imports");
+
+  Imports(
+      LinkImports links,
+      Domains domains,
+      DomainRegistry registry,
+      BlockedHosts blocked,
+      ImportLog log) {
+    this.links = links;
+    this.domains = domains;
+    this.registry = registry;
+    this.blocked = blocked;
+    this.log = log;
+  }
+
+  /** The length is the announced one, or negative. */
+  public ImportReport run(Actor actor, InputStream body, long length, Options options)
+      throws IOException {
+    actor.requireCreator();
+    var dates =
+        new Dates(
+            Times.zone(options.tz(), "tz"),
+            StringUtils.hasText(options.dateOrder())
+                ? Texts.choice(options.dateOrder(), "date_order", Dates.Order.DMY)
+                : null);
+    var arrivals = new Arrivals(actor, dates, new Placement(domains, registry, actor, options));
+    Charset charset = charset(options.charset());
+    return turns.take(
+        () -> {
+          try (Upload upload = Upload.of(body, length, charset)) {
+            return run(Source.of(upload), arrivals, options.dryRun());
+          }
+        });
+  }
+
+  private ImportReport run(Source source, Arrivals arrivals, boolean dryRun) throws IOException {
+    Actor actor = arrivals.actor();
+    var survey = new Survey(arrivals.dates());
+    source.forEach(survey);
+    arrivals.dates().settle();
+    if (dryRun) {
+      return read(
+          source,
+          survey,
+          new ImportRun(
+              links, blocked, arrivals, links.rehearsal(actor, survey.links), counts -> {}),
+          null);
+    }
+    try (ImportLog.Entry entry = log.begin(actor, survey.links)) {
+      return entry.finish(
+          read(
+              source,
+              survey,
+              new ImportRun(
+                  links, blocked, arrivals, group -> links.store(actor, group), entry::progress),
+              entry.id()));
+    }
+  }
+
+  /** Rows with codes go first, so that a generated code cannot take the place of a later row's. */
+  private static ImportReport read(Source source, Survey survey, ImportRun run, @Nullable Long id)
+      throws IOException {
+    try (run) {
+      for (boolean withCode : survey.kinds) {
+        source.forEach(
+            row -> {
+              if (ImportRun.hasCode(row) == withCode) {
+                run.add(row);
+              }
+            });
+        run.drain();
+      }
+      return run.report(id, source.ignoredColumns());
+    }
+  }
+
+  private static Charset charset(@Nullable String name) {
+    try {
+      return name == null || name.isBlank() ? UTF_8 : Charset.forName(name.strip());
+    } catch (IllegalArgumentException e) {
+      throw Problem.invalid(
+          "charset", "must name an encoding, such as utf-8, utf-16 or windows-1252.");
+    }
+  }
+
+  /** The first reading of a file. */
+  private static final class Survey implements Consumer<Row> {
+    private final Dates dates;
+    private final Set<Boolean> kinds = new TreeSet<>(Comparator.reverseOrder());
+    private int links;
+
+    Survey(Dates dates) {
+      this.dates = dates;
+    }
+
+    @Override
+    public void accept(Row row) {
+      kinds.add(ImportRun.hasCode(row));
+      links += Placement.shortLinks(row).size();
+      if (links > MOST_LINKS) {
+        throw new Problem(
+            ErrorCode.BODY_TOO_LARGE, "The file has more than " + MOST_LINKS + " links. Split it.");
+      }
+      for (Column column : List.of(Column.CREATED_AT, Column.STARTS_AT, Column.EXPIRES_AT)) {
+        String cell = row.get(column);
+        if (cell != null) {
+          dates.survey(cell, row.number());
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,161 @@
+package dev.enlace.transfer;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.enlace.code.Codes;
+import dev.enlace.destination.Hosts;
+import dev.enlace.domain.Domain;
+import dev.enlace.domain.DomainRegistry;
+import dev.enlace.domain.Domains;
+import dev.enlace.link.Actor;
+import dev.enlace.problem.ErrorCode;
+import dev.enlace.problem.Problem;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.StringUtils;
+import org.springframework.web.util.UriUtils;
+
+/** Decides the domain and code of each imported link. It serves one import. */
+final class Placement {
+  private static final Pattern SHORT_LINK =
+      Pattern.compile("(?i)(?:https?://)?([^/]+)(/[^?#]*)(?:[?#].*)?");
+
+  /** Where a link goes. With no code, it gets a new one. */
+  record Place(int domainId, @Nullable String code) {}
+
+  private final Domains domains;
+  private final DomainRegistry registry;
+  private final Actor actor;
+  private final boolean dryRun;
+  private final @Nullable Integer forced;
+  private final Map<String, Integer> wouldRegister = new HashMap<>();
+  private final String basePath;
+
+  Placement(Domains domains, DomainRegistry registry, Actor actor, Imports.Options options) {
+    this.domains = domains;
+    this.registry = registry;
+    this.actor = actor;
+    this.dryRun = options.dryRun();
+    this.forced = StringUtils.hasText(options.domain()) ? domains.idOf(options.domain()) : null;
+    String url = domains.byId(Domain.DEFAULT).url() + "/";
+    this.basePath = url.substring(url.indexOf('/', "https://".length()));
+  }
+
+  /** The texts in the row that each name a short link, the most used last. Null stands for none. */
+  static List<@Nullable String> shortLinks(Row row) {
+    var links = new ArrayList<@Nullable String>();
+    String custom = row.get(Column.CUSTOM_LINKS);
+    if (custom == null || row.get(Column.SHORT_LINK) != null) {
+      links.add(row.get(Column.SHORT_LINK));
+    }
+    if (custom != null) {
+      Stream.of(custom.split("[\\s,;|]+"))
+          .filter(link -> !link.isEmpty() && !links.contains(link))
+          .forEach(links::add);
+    }
+    return links;
+  }
+
+  Place of(Row row, @Nullable String shortLink) {
+    boolean custom = shortLink != null && !shortLink.equals(row.get(Column.SHORT_LINK));
+    String cell = custom ? null : row.get(Column.CODE);
+    String code = cell == null ? null : org.apache.commons.lang3.StringUtils.strip(cell, "/");
+    if (code != null
+        && code.contains("/")
+        && shortLink == null
+        && code.indexOf('.') >= 0
+        && code.indexOf('.') < code.lastIndexOf('/')) {
+      return of(row, code, null);
+    }
+    return of(row, shortLink, code);
+  }
+
+  private Place of(Row row, @Nullable String shortLink, @Nullable String code) {
+    Matcher link = SHORT_LINK.matcher(requireNonNullElse(shortLink, ""));
+    if (!link.matches()) {
+      return new Place(domain(row, null), code == null ? shortLink : code);
+    }
+    String path = org.springframework.util.StringUtils.trimTrailingCharacter(link.group(2), '/');
+    String inLink =
+        decoded(
+            path.substring(
+                path.startsWith(basePath) ? basePath.length() : Math.min(1, path.length())));
+    if (code != null && !("/" + Codes.normalize(inLink)).endsWith("/" + Codes.normalize(code))) {
+      throw Problem.inField(
+          ErrorCode.INVALID_ALIAS,
+          "short_code",
+          Problem.quote(code)
+              + " is not the code in "
+              + Problem.quote(link.group())
+              + ". Make them agree, or remove one column.");
+    }
+    return new Place(domain(row, link.group(1)), requireNonNullElse(code, inLink));
+  }
+
+  private int domain(Row row, @Nullable String inLink) {
+    if (forced != null) {
+      return forced;
+    }
+    String named =
+        "default".equalsIgnoreCase(row.get(Column.DOMAIN)) ? null : row.get(Column.DOMAIN);
+    String given = inLink != null ? inLink : named;
+    String host =
+        given == null
+            ? null
+            : Hosts.typed(given.contains("://") ? given : "https://" + given, "domain");
+    Integer id = host == null ? null : domains.find(host);
+    if (host == null || (id == null && row.own() && named == null)) {
+      // The default domain of one server is the default domain of the next, whatever its name.
+      id = Domain.DEFAULT;
+    }
+    if (row.own() && actor.isAdmin()) {
+      return restored(row, id, String.valueOf(host));
+    }
+    if (id == null) {
+      throw Problem.inField(
+          ErrorCode.UNKNOWN_DOMAIN,
+          "domain",
+          Problem.quote(String.valueOf(host))
+              + " is not a domain here. Register it with POST /api/domains, or pass ?domain= to put"
+              + " all rows on one domain.");
+    }
+    return id;
+  }
+
+  /** Registers the domain if it is missing, and gives it its pages if it has none. */
+  private int restored(Row row, @Nullable Integer id, String host) {
+    String root = row.get(Column.ROOT_URL);
+    String notFound = row.get(Column.NOT_FOUND_URL);
+    if (id == null) {
+      return dryRun
+          ? wouldRegister.computeIfAbsent(host, absent -> -1 - wouldRegister.size())
+          : registry.add(new DomainRegistry.NewDomain(host, root, notFound)).id();
+    }
+    if (!dryRun && (root != null || notFound != null)) {
+      Domain domain = domains.byId(id);
+      if (domain.rootUrl() == null && domain.notFoundUrl() == null) {
+        registry.change(
+            domain.host(),
+            Set.of("root_url", "not_found_url"),
+            new DomainRegistry.Pages(root, notFound));
+      }
+    }
+    return id;
+  }
+
+  private static String decoded(String path) {
+    try {
+      return UriUtils.decode(path, UTF_8);
+    } catch (IllegalArgumentException e) {
+      return path;
+    }
+  }
+}

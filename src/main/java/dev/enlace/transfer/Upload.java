@@ -1,0 +1,140 @@
+package dev.enlace.transfer;
+
+import dev.enlace.problem.ErrorCode;
+import dev.enlace.problem.Problem;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.StandardOpenOption;
+
+/**
+ * A request's body in a temporary file, so that it can be checked whole before anything is stored.
+ */
+final class Upload implements AutoCloseable {
+  static final int LONGEST_ROW = 100_000;
+  private static final long MOST_BYTES = 1L << 30;
+  private static final int HEAD = 256 * 1024;
+
+  /** What parsers read ahead of the row that they are in. */
+  private static final int READ_AHEAD = 20_000;
+
+  private final FileChannel file;
+  private final Charset charset;
+
+  private Upload(FileChannel file, Charset charset) {
+    this.file = file;
+    this.charset = charset;
+  }
+
+  /** The length is the announced one, or negative. */
+  static Upload of(InputStream body, long length, Charset charset) throws IOException {
+    if (length > MOST_BYTES) {
+      throw tooLarge();
+    }
+    // The name is removed at once, so a crash leaves nothing behind.
+    var file =
+        FileChannel.open(
+            Files.createTempFile("enlace-import", null),
+            StandardOpenOption.READ,
+            StandardOpenOption.WRITE,
+            StandardOpenOption.DELETE_ON_CLOSE);
+    try {
+      if (file.transferFrom(Channels.newChannel(body), 0, MOST_BYTES + 1) > MOST_BYTES) {
+        throw tooLarge();
+      }
+      return new Upload(file, charset);
+    } catch (IOException | RuntimeException e) {
+      file.close();
+      throw e;
+    }
+  }
+
+  /** The text from its start. Only the latest one can be read. */
+  Text open() throws IOException {
+    var reader =
+        new BufferedReader(
+            new InputStreamReader(Channels.newInputStream(file.position(0)), charset.newDecoder()));
+    var text = new Text(reader);
+    reader.mark(1);
+    if (text.read(new char[1], 0, 1) == 1) {
+      reader.reset();
+      if (reader.read() != '\ufeff') {
+        reader.reset();
+      }
+    }
+    return text;
+  }
+
+  /** Enough of the text to find the header in. */
+  String head() throws IOException {
+    Text text = open();
+    var head = new StringBuilder();
+    var chunk = new char[8192];
+    for (int n = text.read(chunk); n > 0 && head.length() < HEAD; n = text.read(chunk)) {
+      head.append(chunk, 0, n);
+      text.endRow(0);
+    }
+    return head.toString();
+  }
+
+  @Override
+  public void close() throws IOException {
+    file.close();
+  }
+
+  private static Problem tooLarge() {
+    return new Problem(ErrorCode.BODY_TOO_LARGE, "The file is larger than 1 GB. Split it.");
+  }
+
+  /** Refuses undecodable bytes, and a row that never ends. Closing it leaves the upload open. */
+  final class Text extends Reader {
+    private final Reader source;
+    private long row;
+    private long sinceRow;
+
+    private Text(Reader source) {
+      this.source = source;
+    }
+
+    void endRow(long number) {
+      row = number;
+      sinceRow = 0;
+    }
+
+    @Override
+    public int read(char[] buffer, int offset, int length) throws IOException {
+      if (sinceRow > LONGEST_ROW + READ_AHEAD) {
+        throw new Problem(
+            ErrorCode.BODY_TOO_LARGE,
+            "Row "
+                + (row + 1)
+                + " is longer than "
+                + LONGEST_ROW
+                + " characters. Shorten it, or close the quote that it opens.");
+      }
+      try {
+        int count = source.read(buffer, offset, length);
+        sinceRow += count;
+        return count;
+      } catch (CharacterCodingException e) {
+        throw Problem.inField(
+            ErrorCode.INVALID_FILE,
+            "charset",
+            "is "
+                + charset
+                + ", but the file is not such text. Name its encoding, such as charset=windows-1252"
+                + " or charset=utf-16. Save a workbook as CSV first.");
+      }
+    }
+
+    @Override
+    public void close() {}
+  }
+}

@@ -1,0 +1,118 @@
+package dev.enlace.transfer;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.enlace.support.Client;
+import dev.enlace.support.Database;
+import dev.enlace.support.Node;
+import java.io.IOException;
+import java.io.StringReader;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.CSVRecord;
+import org.junit.jupiter.api.Test;
+
+class ExportTest {
+  @Test
+  void bothFormatsRestoreEverythingIntoAnEmptyServer() throws IOException {
+    String[] settings = {"enlace.base-url=https://go.example/s", "server.address=127.0.0.1"};
+    Map<String, String> files = new HashMap<>();
+    try (Node node = Node.start(Database.create(), settings)) {
+      Client admin = node.admin();
+      Client editor = node.as("=team", "editor");
+      admin
+          .post("/api/domains", "host", "b.example", "root_url", "https://example.com/home")
+          .is(201);
+      editor.link(
+          "https://example.com/a,b?c=\"d\"",
+          "custom_alias",
+          "-año",
+          "title",
+          "=SUM(A1)",
+          "tags",
+          List.of("a, b", "@c|d"),
+          "forward_query",
+          true,
+          "permanent",
+          true);
+      editor.link(
+          "https://example.com/",
+          "custom_alias",
+          "NULL",
+          "domain",
+          "b.example",
+          "title",
+          "'=NULL",
+          "tags",
+          List.of("[x"),
+          "starts_at",
+          "2090-01-01T00:00:00.123456Z",
+          "expires_at",
+          "9999-01-01T00:00:00Z");
+      admin
+          .patch(editor.link("https://example.com/down"), "disabled", true, "reason", "+spam")
+          .is(200);
+      editor.patch(editor.link("https://example.com/paused"), "disabled", true).is(200);
+      editor.delete("/urls/" + editor.link("https://example.com/gone", "title", "NULL")).is(204);
+      admin.visit(admin.link("https://example.com/once", "max_clicks", 1)).is(302);
+      admin
+          .upload(
+              "",
+              IntStream.range(0, 2100)
+                  .mapToObj(n -> "https://example.com/" + n + "\n")
+                  .collect(Collectors.joining()))
+          .is(200);
+      for (String format : List.of("csv", "jsonl")) {
+        files.put(format, admin.get("/api/exports?format=" + format).is(200).body());
+      }
+      assertThat(files.get("jsonl").lines()).hasSize(2106);
+      assertThat(editor.get("/api/exports?format=jsonl").body().lines()).hasSize(5);
+    }
+    assertThat(
+            CSVFormat.RFC4180.parse(new StringReader(files.get("csv"))).stream()
+                .flatMap(CSVRecord::stream))
+        .noneMatch(cell -> cell.matches("[=+@-].*"));
+    for (String format : files.keySet()) {
+      try (Node node = Node.start(Database.create(), settings)) {
+        String three = files.get(format).lines().limit(3).collect(Collectors.joining("\n"));
+        assertThat(
+                node.as("other", "editor").upload("?dry_run=true", three).each("problems", "code"))
+            .containsExactly("unknown_domain");
+        assertThat(node.admin().upload("?dry_run=true", files.get(format)).number("created"))
+            .isEqualTo(2106);
+        assertThat(node.admin().get("/api/domains").each("items", "host")).hasSize(1);
+        assertThat(node.admin().upload("", files.get(format)).number("created")).isEqualTo(2106);
+        assertThat(node.admin().get("/api/exports?format=jsonl").body())
+            .isEqualTo(files.get("jsonl"));
+      }
+    }
+  }
+
+  @Test
+  void anEditorOwnsWhatItImportsAndCannotShedATakedown() {
+    Client editor = Node.shared().as("importer", "editor");
+    editor
+        .upload(
+            "",
+            Client.json(
+                "short_code",
+                "moved-in",
+                "long_url",
+                "https://example.com/",
+                "owner",
+                "admin",
+                "disabled",
+                true,
+                "disabled_by",
+                "admin",
+                "retired",
+                false))
+        .is(200);
+    assertThat(editor.get("/urls/moved-in").text("owner")).isEqualTo("importer");
+    editor.patch("moved-in", "disabled", false).is(403);
+  }
+}
