@@ -27,6 +27,8 @@
     <google-java-format.version>1.28.0</google-java-format.version>
     <!-- The default stops at the quick compiler, which halves the redirect rate. -->
     <spring-boot.run.optimizedLaunch>false</spring-boot.run.optimizedLaunch>
+    <!-- Tests choose the Host header. -->
+    <argLine>-Djdk.httpclient.allowRestrictedHeaders=host</argLine>
   </properties>
 
   <dependencies>
@@ -60,6 +62,14 @@
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-flyway</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-thymeleaf</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-session-jdbc</artifactId>
     </dependency>
     <dependency>
       <groupId>org.flywaydb</groupId>
@@ -158,6 +168,19 @@
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>
       <scope>test</scope>
+    </dependency>
+    <!-- Only for the axe.min.js in it. -->
+    <dependency>
+      <groupId>com.deque.html.axe-core</groupId>
+      <artifactId>selenium</artifactId>
+      <version>4.11.0</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.seleniumhq.selenium</groupId>

@@ -36,12 +36,13 @@ spring:
     servlet.load-on-startup: 1
   servlet:
     multipart.enabled: false
-    # Its filter would run before every redirect; Tomcat reads requests as UTF-8 without it.
+    # Its filter would run before every redirect.
     encoding.enabled: false
   web:
     resources.add-mappings: false
     # Under a reserved segment, so that "error" is an ordinary alias.
     error.path: /api/error
+  session.jdbc.initialize-schema: never
   task.scheduling:
     pool.size: 10
     thread-name-prefix: enlace-timer-
@@ -49,6 +50,7 @@ spring:
 
 server:
   shutdown: graceful
+  servlet.session.timeout: 12h
   # Boot would trust forwarding headers from any private address when it detects a cloud.
   forward-headers-strategy: none
   max-http-request-header-size: 64KB
@@ -56,6 +58,8 @@ server:
     # A third of these may serve the API, a third uncached links; the rest are kept for cached ones.
     threads.max: 400
     accept-count: 1024
+    # Behind a proxy, the request's own scheme and port are not the public ones.
+    use-relative-redirects: true
     connection-timeout: 20s
     max-keep-alive-requests: -1
     max-http-response-header-size: 12KB
@@ -87,7 +91,7 @@ springdoc:
     path: /api/docs
     disable-swagger-default-url: true
   default-produces-media-type: application/json
-  paths-to-exclude: /api/error,/robots.txt,/favicon.ico
+  paths-to-exclude: /console/**,/api/error,/robots.txt,/favicon.ico
 
 logging.level:
   root: warn

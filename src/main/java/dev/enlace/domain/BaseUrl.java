@@ -68,6 +68,7 @@ public class BaseUrl {
         "Short links begin with {}/{}",
         base.url(),
         local ? " (local mode: this machine only)" : "");
+    log.info("Open {}/console to shorten a link", base.url());
   }
 
   public boolean isLocalMode() {

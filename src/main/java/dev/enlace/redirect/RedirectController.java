@@ -166,6 +166,8 @@ class RedirectController {
     String page = root ? domain.rootUrl() : domain.notFoundUrl();
     if (page != null) {
       redirects.toPage(page, response);
+    } else if (root && domain.isDefault()) {
+      redirects.toPage(request.getContextPath() + "/console", response);
     } else {
       pages.refuse(
           request,

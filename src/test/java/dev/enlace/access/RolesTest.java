@@ -52,6 +52,30 @@ class RolesTest {
       GET    /api/blocked-hosts         401 403 403 403 200
       POST   /api/blocked-hosts         401 403 403 403 201 {"host":"roles.example"}
       DELETE /api/blocked-hosts/{host}  401 403 403 403 204
+      GET    /console                   302 302 200 200 200
+      GET    /console/                  302 302 200 200 200
+      POST   /console                   302 403 302 302 302 long_url=https://example.com/
+      GET    /console/sign-in           200 200 200 200 200
+      POST   /console/sign-in           401 401 401 401 401 key=wrong
+      GET    /console/links             302 200 200 200 200
+      GET    /console/overview          302 200 200 200 200
+      GET    /console/links/{code}      302 200 403 200 200
+      GET    /console/links/{code}/qr   302 200 403 200 200
+      POST   /console/links/{code}/edit 302 403 403 302 302 long_url=https://example.com/&version=1
+      POST   /console/links/{code}/standing 302 403 403 302 302 disable=1
+      POST   /console/links/{code}/delete 302 403 403 302 302
+      GET    /console/transfer          302 200 200 200 200
+      POST   /console/imports           302 403 200 200 200 https://example.com/
+      GET    /console/imports           302 200 200 200 200
+      GET    /console/export            302 200 200 200 200
+      GET    /console/admin/keys        302 403 403 403 200
+      POST   /console/admin/keys        302 403 403 403 200 name=n&role=viewer
+      POST   /console/admin/keys/{id}/revoke 302 403 403 403 404
+      GET    /console/admin/domains     302 403 403 403 200
+      POST   /console/admin/domains     302 403 403 403 409 do=remove&host=localhost
+      GET    /console/admin/blocked-hosts 302 403 403 403 200
+      POST   /console/admin/blocked-hosts 302 403 403 403 302 host=roles.example
+      POST   /console/sign-out          302 302 302 302 302
       """;
 
   private static final List<String[]> ROWS =
@@ -70,6 +94,8 @@ class RolesTest {
             node.as("roles-other", "editor"),
             owner,
             node.admin());
+    List<Client> sessions =
+        callers.stream().map(caller -> callers.get(0).session(caller.key())).toList();
     var softly = new SoftAssertions();
     for (String[] row : ROWS) {
       for (int i = 0; i < callers.size(); i++) {
@@ -78,7 +104,10 @@ class RolesTest {
                 .replace("{code}", owner.link(URL))
                 .replace("{id}", "999999")
                 .replace("{host}", "roles.example");
-        Answer answer = callers.get(i).send(row[0], path, row.length > 7 ? row[7] : "");
+        Answer answer =
+            (path.startsWith("/console") ? sessions : callers)
+                .get(i)
+                .send(row[0], path, row.length > 7 ? row[7] : "");
         softly
             .assertThat(answer.status())
             .as("%s %s, caller %d", row[0], row[1], i)

@@ -24,12 +24,8 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** Talks HTTP to one node on loopback, and never follows a redirect. */
 public record Client(int port, Map<String, String> headers) {
-  private static final HttpClient HTTP;
-
-  static {
-    System.setProperty("jdk.httpclient.allowRestrictedHeaders", "host");
-    HTTP = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-  }
+  private static final HttpClient HTTP =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
   public Client(int port) {
     this(port, Map.of());
@@ -43,6 +39,36 @@ public record Client(int port, Map<String, String> headers) {
 
   public Client withKey(String key) {
     return with("Authorization", "Bearer " + key);
+  }
+
+  /** A client that holds the console's cookies and CSRF token, signed in unless the key is null. */
+  public Client session(String key) {
+    Answer page = get("/console/sign-in").is(200);
+    String csrf = page.header("Set-Cookie").split(";")[0];
+    Client visitor =
+        with("Cookie", csrf)
+            .with("Content-Type", "application/x-www-form-urlencoded")
+            .with(
+                "X-XSRF-TOKEN",
+                page.body().replaceFirst("(?s).*name=\"csrf\" content=\"([^\"]+).*", "$1"));
+    return key == null
+        ? visitor
+        : visitor.with(
+            "Cookie",
+            csrf
+                + "; "
+                + visitor
+                    .send("POST", "/console/sign-in", "key=" + key)
+                    .is(302)
+                    .header("Set-Cookie")
+                    .split(";")[0]);
+  }
+
+  /** This client's key, or null. */
+  public String key() {
+    return headers.containsKey("Authorization")
+        ? headers.get("Authorization").substring("Bearer ".length())
+        : null;
   }
 
   /** A JSON object from names and values in turn. */

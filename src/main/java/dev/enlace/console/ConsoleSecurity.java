@@ -1,0 +1,116 @@
+package dev.enlace.console;
+
+import dev.enlace.access.Callers;
+import dev.enlace.domain.BaseUrl;
+import dev.enlace.problem.ErrorCode;
+import dev.enlace.problem.Problem;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.core.annotation.Order;
+import org.springframework.core.io.Resource;
+import org.springframework.http.CacheControl;
+import org.springframework.security.config.annotation.web.builders.HttpSecurity;
+import org.springframework.security.config.annotation.web.configurers.AbstractHttpConfigurer;
+import org.springframework.security.web.SecurityFilterChain;
+import org.springframework.security.web.csrf.CookieCsrfTokenRepository;
+import org.springframework.security.web.csrf.CsrfException;
+import org.springframework.security.web.csrf.CsrfFilter;
+import org.springframework.security.web.header.writers.ReferrerPolicyHeaderWriter;
+import org.springframework.session.web.http.CookieSerializer;
+import org.springframework.session.web.http.DefaultCookieSerializer;
+import org.springframework.web.servlet.config.annotation.ResourceHandlerRegistry;
+import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
+
+/** Sessions, CSRF and the content security policy. Cookies never travel with a short link. */
+@Configuration(proxyBeanMethods = false)
+class ConsoleSecurity implements WebMvcConfigurer {
+  private static final String POLICY =
+      "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src"
+          + " 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
+
+  @Bean
+  @Order(1)
+  SecurityFilterChain console(HttpSecurity http, Callers callers, BaseUrl base, ErrorPages errors) {
+    var tokens = new CookieCsrfTokenRepository();
+    tokens.setCookieName("enlace_csrf");
+    tokens.setCookieCustomizer(
+        cookie -> cookie.path(base.path() + "/console").sameSite("Lax").secure(base.isSecure()));
+    return http.securityMatcher("/console/**")
+        .csrf(csrf -> csrf.csrfTokenRepository(tokens))
+        .logout(AbstractHttpConfigurer::disable)
+        .requestCache(AbstractHttpConfigurer::disable)
+        .securityContext(AbstractHttpConfigurer::disable)
+        .headers(
+            headers ->
+                headers
+                    .contentSecurityPolicy(csp -> csp.policyDirectives(POLICY))
+                    .referrerPolicy(
+                        referrer ->
+                            referrer.policy(ReferrerPolicyHeaderWriter.ReferrerPolicy.SAME_ORIGIN)))
+        .addFilterBefore(new SessionFilter(callers, errors), CsrfFilter.class)
+        .authorizeHttpRequests(
+            routes ->
+                routes
+                    .requestMatchers(
+                        "/console",
+                        "/console/",
+                        "/console/sign-in",
+                        "/console/sign-out",
+                        "/console/assets/**")
+                    .permitAll()
+                    .requestMatchers("/console/admin/**")
+                    .hasRole("ADMIN")
+                    .anyRequest()
+                    .authenticated())
+        .exceptionHandling(
+            refusals ->
+                refusals
+                    .authenticationEntryPoint(
+                        (request, response, e) ->
+                            response.sendRedirect(request.getContextPath() + "/console/sign-in"))
+                    .accessDeniedHandler(
+                        (request, response, e) ->
+                            errors.show(
+                                new Problem(
+                                    ErrorCode.FORBIDDEN,
+                                    e instanceof CsrfException
+                                        ? "The form has expired, or the browser refuses cookies."
+                                            + " Reload the page and send it again."
+                                        : "This needs an admin's key."),
+                                request,
+                                response)))
+        .build();
+  }
+
+  @Bean
+  CookieSerializer sessionCookie(BaseUrl base) {
+    var cookie = new DefaultCookieSerializer();
+    cookie.setCookieName("enlace_session");
+    cookie.setCookiePath(base.path() + "/console");
+    cookie.setSameSite("Lax");
+    cookie.setUseSecureCookie(base.isSecure());
+    return cookie;
+  }
+
+  @Override
+  public void addResourceHandlers(ResourceHandlerRegistry registry) {
+    registry
+        .addResourceHandler("/console/assets/*")
+        .addResourceLocations("classpath:/assets/")
+        .setCacheControl(CacheControl.noCache())
+        .setUseLastModified(false)
+        .setEtagGenerator(ConsoleSecurity::digest);
+  }
+
+  /** A jar's entries all have one date, so only the content tells a new release's file apart. */
+  private static String digest(Resource asset) {
+    try {
+      return DigestUtils.sha256Hex(asset.getContentAsByteArray());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

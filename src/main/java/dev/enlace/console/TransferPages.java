@@ -1,0 +1,98 @@
+package dev.enlace.console;
+
+import dev.enlace.domain.Domains;
+import dev.enlace.link.Actor;
+import dev.enlace.problem.Problem;
+import dev.enlace.transfer.Exports;
+import dev.enlace.transfer.ImportLog;
+import dev.enlace.transfer.ImportReport;
+import dev.enlace.transfer.Imports;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.ResponseBody;
+import org.springframework.web.servlet.ModelAndView;
+
+@Controller
+@RequestMapping("/console")
+class TransferPages {
+  private final Imports imports;
+  private final ImportLog log;
+  private final Exports exports;
+  private final Domains domains;
+
+  TransferPages(Imports imports, ImportLog log, Exports exports, Domains domains) {
+    this.imports = imports;
+    this.log = log;
+    this.exports = exports;
+    this.domains = domains;
+  }
+
+  @GetMapping("/transfer")
+  ModelAndView page(@AuthenticationPrincipal Actor actor) {
+    return new ModelAndView("transfer")
+        .addObject("form", Form.EMPTY)
+        .addObject("domains", domains.all())
+        .addObject("imports", log.list(actor));
+  }
+
+  /** The page's script sends the file as the body, and puts the answer into the page. */
+  @PostMapping("/imports")
+  ModelAndView importFile(
+      InputStream body,
+      @AuthenticationPrincipal Actor actor,
+      @RequestParam Map<String, String> typed,
+      HttpServletRequest request,
+      HttpServletResponse response)
+      throws IOException {
+    var form = new Form(typed);
+    var result = new ModelAndView("import-result");
+    try {
+      ImportReport report =
+          imports.run(
+              actor,
+              body,
+              request.getContentLengthLong(),
+              new Imports.Options(
+                  form.flag("dry_run"),
+                  form.text("domain"),
+                  form.text("date_order"),
+                  form.text("charset"),
+                  form.text("tz")));
+      return result
+          .addObject("report", report)
+          .addObject("csv", Base64.getEncoder().encodeToString(report.problemsCsv()));
+    } catch (Problem refusal) {
+      refusal.writeHead(response);
+      return result.addObject("problem", refusal.body());
+    }
+  }
+
+  /** The caller's running imports, for the progress bar. */
+  @GetMapping("/imports")
+  @ResponseBody
+  List<ImportLog.Status> running(@AuthenticationPrincipal Actor actor) {
+    return log.list(actor).stream()
+        .filter(status -> status.state().equals("running") && status.account().equals(actor.name()))
+        .toList();
+  }
+
+  @GetMapping("/export")
+  void export(
+      @AuthenticationPrincipal Actor actor,
+      @RequestParam(defaultValue = "csv") String format,
+      HttpServletResponse response)
+      throws IOException {
+    exports.write(actor, format, null, null, response);
+  }
+}

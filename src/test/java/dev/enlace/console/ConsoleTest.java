@@ -1,0 +1,275 @@
+package dev.enlace.console;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.enlace.support.Browser;
+import dev.enlace.support.Client;
+import dev.enlace.support.Database;
+import dev.enlace.support.Node;
+import dev.enlace.support.Programs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.openqa.selenium.By;
+import org.openqa.selenium.Keys;
+import org.openqa.selenium.OutputType;
+import org.openqa.selenium.WebElement;
+import org.openqa.selenium.chrome.ChromeDriver;
+import org.springframework.core.io.ClassPathResource;
+
+/** Journeys in a real browser. Every page is checked at two widths, and pictured under target. */
+class ConsoleTest {
+  private static final String MARKUP = "<img src=x onerror=alert(1)>";
+  private static final String CHROME =
+      "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0"
+          + " Safari/537.36";
+  private static Node node;
+  private static ChromeDriver browser;
+  private static String home;
+
+  @BeforeAll
+  static void start() {
+    browser = Browser.open();
+    node = Node.start(Database.create());
+    home = "http://localhost:" + node.http().port();
+    browser.manage().timeouts().implicitlyWait(Duration.ofSeconds(10));
+    browser.executeCdpCommand("Emulation.setTimezoneOverride", Map.of("timezoneId", "Asia/Tokyo"));
+    browser.executeCdpCommand(
+        "Browser.grantPermissions",
+        Map.of("permissions", List.of("clipboardReadWrite", "clipboardSanitizedWrite")));
+  }
+
+  @AfterAll
+  static void stop() {
+    if (browser != null) {
+      browser.quit();
+      node.close();
+    }
+  }
+
+  private static WebElement find(String selector) {
+    return browser.findElement(By.cssSelector(selector));
+  }
+
+  /** Does something that leads to a new page, and waits for that page. */
+  private static void leaving(Runnable action) {
+    browser.executeScript("window.old = true");
+    action.run();
+    await()
+        .ignoreExceptions()
+        .until(
+            () ->
+                (Boolean)
+                    browser.executeScript(
+                        "return !window.old && document.readyState === 'complete'"));
+  }
+
+  private static void enter(String selector, String text) {
+    leaving(() -> find(selector).sendKeys(text + Keys.ENTER));
+  }
+
+  private static void press(String selector) {
+    enter(selector, "");
+  }
+
+  private static void signIn(String page) {
+    browser.get(home + "/console/sign-in");
+    enter("#key", Node.ADMIN_KEY);
+    browser.get(home + "/console" + page);
+  }
+
+  private static void inspect(String name) throws IOException {
+    assertThat(browser.executeScript("return document.querySelectorAll('img[src=x]').length"))
+        .isEqualTo(0L);
+    browser.executeScript(new ClassPathResource("axe.min.js").getContentAsString(UTF_8));
+    for (int width : new int[] {375, 1200}) {
+      browser.executeCdpCommand(
+          "Emulation.setEmulatedMedia",
+          Map.of(
+              "features",
+              List.of(
+                  Map.of(
+                      "name", "prefers-color-scheme", "value", width == 375 ? "dark" : "light"))));
+      resize(width, 700);
+      assertThat((Long) browser.executeScript("return document.documentElement.scrollWidth"))
+          .as(name)
+          .isLessThanOrEqualTo(width);
+      resize(width, (Long) browser.executeScript("return document.documentElement.scrollHeight"));
+      Files.write(
+          Files.createDirectories(Path.of("target", "screenshots"))
+              .resolve(name + "-" + width + ".png"),
+          browser.getScreenshotAs(OutputType.BYTES));
+      assertThat(
+              (List<?>)
+                  browser.executeScript(
+                      "return (await axe.run()).violations.filter(v => ['serious',"
+                          + " 'critical'].includes(v.impact)).map(v => v.id + v.nodes[0].html)"))
+          .as(name)
+          .isEmpty();
+    }
+  }
+
+  private static void resize(long width, long height) {
+    browser.executeCdpCommand(
+        "Emulation.setDeviceMetricsOverride",
+        Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", false));
+  }
+
+  @Test
+  void aNewcomerPastesEntersCopiesAndIsRedirected() throws IOException {
+    browser.get(home + "/console/sign-in");
+    browser.manage().deleteAllCookies();
+    browser.get(home);
+    leaving(
+        () -> browser.switchTo().activeElement().sendKeys(home + "/actuator/health" + Keys.ENTER));
+    String link = find("#made").getText();
+    browser.switchTo().activeElement().sendKeys(Keys.ENTER);
+    await()
+        .until(
+            () ->
+                link.equals(browser.executeScript("return await navigator.clipboard.readText()")));
+    inspect("made");
+    browser.get(link);
+    assertThat(browser.getCurrentUrl()).isEqualTo(home + "/actuator/health");
+    browser.get(home + "/console/links");
+    enter("#key", "wrong");
+    assertThat(find(".error").getText()).contains("key is unknown");
+    inspect("sign-in");
+  }
+
+  @Test
+  void anErrorAppearsAtItsFieldAndTimesAreInTheBrowsersZone() throws IOException {
+    signIn("");
+    find("#long_url").sendKeys("https://example.com/fair");
+    find("summary").sendKeys(Keys.ENTER);
+    browser.executeScript(
+        "document.querySelector('[name=expires_at]').previousElementSibling.value ="
+            + " '2090-01-02T09:30'");
+    enter("[name=custom_alias]", "no spaces");
+    assertThat(find("[aria-invalid] + .error").getText()).startsWith("Alias must be");
+    assertThat(find("#long_url").getDomProperty("value")).isEqualTo("https://example.com/fair");
+    inspect("shorten");
+    find("[name=custom_alias]").clear();
+    enter("[name=custom_alias]", "año");
+    assertThat(node.admin().get("/urls/a%C3%B1o").text("expires_at"))
+        .isEqualTo("2090-01-02T00:30:00Z");
+    press(".made a[href*='/console/links/']");
+    assertThat(find("#expiry").getText()).contains("9:30");
+  }
+
+  @Test
+  void aLinksLifeWithMarkupEverywhere() throws IOException {
+    String code =
+        node.admin()
+            .link(
+                "https://example.com/" + MARKUP + "long".repeat(1500),
+                "title",
+                MARKUP,
+                "tags",
+                List.of(MARKUP, "print"));
+    node.http()
+        .with("User-Agent", CHROME)
+        .with("Referer", "https://news.example/" + MARKUP)
+        .visit(code)
+        .is(302);
+    node.http().with("User-Agent", CHROME).with("Referer", "https://" + MARKUP).visit(code).is(302);
+    node.http().visit(code).is(302);
+    await().until(() -> node.admin().get("/urls/" + code + "/analytics").number("clicks") == 3);
+    signIn("/overview");
+    assertThat(find("[data-zone]").getDomAttribute("data-zone")).isEqualTo("Asia/Tokyo");
+    inspect("overview");
+    browser.get(home + "/console/links");
+    inspect("links");
+    enter("[name=q]", "onerror");
+    press(".rows .name");
+    assertThat(
+            List.of(find("#title").getText(), find("#people").getText(), find("#bots").getText()))
+        .containsExactly(MARKUP, "2", "1");
+    assertThat(find(".bars").getText()).contains("news.example");
+    find("#edit [name=long_url]").clear();
+    enter("#edit [name=long_url]", "https://example.com/new");
+    assertThat(node.http().visit(code).location()).isEqualTo("https://example.com/new");
+    enter("[name=reason]", MARKUP);
+    node.http().visit(code).is(410);
+    inspect("link");
+    press("#standing button");
+    node.http().visit(code).is(302);
+    find("#delete summary").sendKeys(Keys.ENTER);
+    press("#delete button");
+    assertThat(find("#history").getText())
+        .containsSubsequence(
+            "Created",
+            "Edited",
+            "https://example.com/new",
+            "Disabled",
+            MARKUP,
+            "Enabled",
+            "Deleted");
+  }
+
+  @Test
+  void anImportIsPreviewedAndThenPagedThrough() throws IOException {
+    Path file =
+        Files.writeString(
+            Programs.scratchDirectory().resolve("links.csv"),
+            IntStream.range(0, 60)
+                .mapToObj(n -> "https://example.com/" + n + ";paged" + n + ";paged;1\n")
+                .collect(
+                    Collectors.joining(
+                        "", "url;alias;tags;clicks\n", "https://example.com/;;;" + MARKUP)));
+    signIn("/transfer");
+    find("#file").sendKeys(file.toString());
+    find("[name=dry_run]").click();
+    assertThat(find("#created").getText()).isEqualTo("60");
+    assertThat(
+            new String(
+                Base64.getDecoder().decode(find("#problems").getDomAttribute("href").split(",")[1]),
+                UTF_8))
+        .contains("62,invalid_field", MARKUP);
+    node.http().visit("paged0").is(404);
+    inspect("transfer");
+    find("#run").click();
+    await().until(() -> find("#result").getText().contains("The import is done"));
+    browser.get(home + "/console/links?tag=paged");
+    press("[rel=next]");
+    assertThat(browser.findElements(By.cssSelector(".rows li"))).hasSize(10);
+  }
+
+  @Test
+  void anAdminManagesKeysDomainsAndBlocks() throws IOException {
+    signIn("/admin/keys");
+    enter("[name=name]", MARKUP);
+    Client editor = node.http().withKey(find("#issued").getText());
+    String code = editor.link("https://bad.example/");
+    inspect("keys");
+    leaving(
+        () -> {
+          find("[data-confirm] button").click();
+          browser.switchTo().alert().accept();
+        });
+    editor.get("/urls").is(401);
+    press(".tabs [href$=domains]");
+    enter("#new [name=host]", "b.example");
+    enter("form:last-child [name=root_url]", "https://example.com/home");
+    assertThat(node.http().with("Host", "b.example").get("/").location())
+        .isEqualTo("https://example.com/home");
+    inspect("domains");
+    press(".tabs [href$=hosts]");
+    enter("#new [name=host]", "bad.example");
+    node.http().visit(code).is(410);
+    inspect("blocked-hosts");
+    browser.get(home + "/console/links/nothing");
+    inspect("refusal");
+  }
+}

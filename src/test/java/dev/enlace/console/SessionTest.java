@@ -1,0 +1,76 @@
+package dev.enlace.console;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.enlace.support.Answer;
+import dev.enlace.support.Client;
+import dev.enlace.support.Node;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class SessionTest {
+  @Test
+  void aSessionWorksOnAnyNodeAndEndsWithItsKey() {
+    Node node = Node.shared();
+    Answer key = node.admin().post("/api/keys", "name", "roaming", "role", "editor").is(201);
+    Client here = node.http().session(key.text("key"));
+    try (Node other =
+        Node.start(
+            node.database(), "enlace.base-url=https://go.example/s", "server.address=127.0.0.1")) {
+      var there = new Client(other.http().port(), here.headers());
+      assertThat(there.get("/s/console/links").is(200).body())
+          .contains("href=\"/s/console/overview\"");
+      assertThat(
+              other
+                  .http()
+                  .session(null)
+                  .send("POST", "/console/sign-in", "key=" + key.text("key"))
+                  .header("Set-Cookie"))
+          .contains("HttpOnly", "SameSite=Lax", "Secure", "Path=/s/console");
+      node.admin().delete("/api/keys/" + key.number("id")).is(204);
+      other.catchUp();
+      assertThat(there.get("/s/console/links").is(302).location()).isEqualTo("/s/console/sign-in");
+    }
+  }
+
+  @Test
+  void aSessionNeedsItsTokenForChangesAndOpensNoApiRoute() {
+    Client session = Node.shared().http().session(Node.ADMIN_KEY);
+    assertThat(
+            session
+                .with("X-XSRF-TOKEN", "forged")
+                .send("POST", "/console", "long_url=https://example.com/")
+                .is(403)
+                .body())
+        .contains("form has expired");
+    session.get("/api/keys").is(401);
+    assertThat(session.get("/console").header("Content-Security-Policy"))
+        .startsWith("default-src 'none'")
+        .doesNotContain("unsafe");
+    session.send("POST", "/console/sign-out", "").is(302);
+    session.get("/console/links").is(302);
+  }
+
+  @Test
+  void anEditKeepsWhatItDidNotTouchAndNeverOverwritesAnothers() {
+    Client admin = Node.shared().admin();
+    Client session = Node.shared().http().session(Node.ADMIN_KEY);
+    String code = admin.link("https://example.com/", "tags", List.of("a, b"));
+    String edit = "/console/links/" + code + "/edit";
+    session.send("POST", edit, "version=1&long_url=https://example.com/2&tags=a,+b").is(302);
+    assertThat(admin.get("/urls/" + code).json().get("tags").toString()).isEqualTo("[\"a, b\"]");
+    assertThat(
+            session.send("POST", edit, "version=1&long_url=https://example.com/3").is(412).body())
+        .contains("Someone changed", "https://example.com/3");
+    for (String query :
+        List.of(
+            "links?cursor=x",
+            "links?q=%00",
+            "links?from=x",
+            "overview?range=dates&from=9999-12-31",
+            "links/" + code + "?after=x")) {
+      assertThat(session.get("/console/" + query).is(400).header("Content-Type"))
+          .startsWith("text/html");
+    }
+  }
+}
