@@ -23,6 +23,26 @@ spring:
     repositories.enabled: false
     timeout: 150ms
     connect-timeout: 1s
+    lettuce.cluster.refresh.period: 3s
+  kafka:
+    admin:
+      operation-timeout: 5s
+      close-timeout: 1s
+    producer:
+      compression-type: gzip
+      buffer-memory: 16MB
+      properties:
+        max.request.size: 8388608
+        max.block.ms: 2000
+        request.timeout.ms: 2000
+        delivery.timeout.ms: 3000
+    consumer:
+      auto-offset-reset: earliest
+      max-poll-records: 10
+      fetch-max-size: 4MB
+      properties:
+        session.timeout.ms: 10000
+        allow.auto.create.topics: false
   jackson:
     property-naming-strategy: SNAKE_CASE
     deserialization:
@@ -100,6 +120,8 @@ logging.level:
   # The heartbeat and the Redis breaker report an outage once; these would for every request.
   com.zaxxer.hikari: error
   io.lettuce: error
+  org.apache.kafka: error
+  org.springframework.kafka.support.LoggingProducerListener: "off"
   org.hibernate.orm.jdbc.error: error
   org.springframework.transaction.support.TransactionTemplate: "off"
   org.springdoc: error

@@ -35,7 +35,9 @@ create index click_totals_by_clicks on click_totals (clicks, link_id);
 
 create function open_totals() returns trigger language plpgsql as $$
 begin
-  insert into click_totals select id, imported_clicks from created;
+  -- After a restore, late clicks on a link that was lost can have left a row under its id.
+  insert into click_totals select id, imported_clicks from created
+    on conflict (link_id) do update set clicks = excluded.clicks;
   return null;
 end $$;
 create trigger open_totals after insert on links

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /**
- * Finds a link in memory, then in Redis, then through the caller's loader.
+ * Finds a link in memory, then in Redis, then on a replica, then through the caller's loader.
  *
  * <p>Every entry is judged by {@link KnownChanges} each time it is read. Requests that miss
  * together make one load: the others wait for it and then look again, so they never take a result
@@ -33,6 +33,7 @@ public class LinkCache {
 
   private final ChangeFeed feed;
   private final RedisTier redis;
+  private final ReplicaTier replica;
   private final DatabaseGate gate;
   private final Heartbeat heartbeat;
   private final long maxStaleMillis;
@@ -47,6 +48,7 @@ public class LinkCache {
       CacheSettings settings,
       ChangeFeed feed,
       RedisTier redis,
+      ReplicaTier replica,
       DatabaseGate gate,
       Heartbeat heartbeat,
       StaleSettings stale,
@@ -54,6 +56,7 @@ public class LinkCache {
       MeterRegistry meters) {
     this.feed = feed;
     this.redis = redis;
+    this.replica = replica;
     this.gate = gate;
     this.heartbeat = heartbeat;
     this.maxStaleMillis = stale.maxStale().toMillis();
@@ -151,16 +154,19 @@ public class LinkCache {
       return Optional.ofNullable(loaded).map(Entry::target);
     }
     KnownChanges known = feed.known();
-    long asOf = known.asOf();
-    UnknownCodes.Mark before = unknown.mark(key);
-    Optional<Target> target = loader.apply(key);
-    if (postgresCounts.count(target.isPresent())) {
-      var entry = new Entry(known.space(), asOf, target.orElseThrow());
-      memory.put(key, entry);
-      redis.putLater(key, entry);
-    } else {
-      unknown.add(key, before);
+    Entry entry = replica.trusted(key, known);
+    if (entry == null) {
+      long asOf = known.asOf();
+      UnknownCodes.Mark before = unknown.mark(key);
+      Optional<Target> target = loader.apply(key);
+      if (!postgresCounts.count(target.isPresent())) {
+        unknown.add(key, before);
+        return target;
+      }
+      entry = new Entry(known.space(), asOf, target.orElseThrow());
     }
-    return target;
+    memory.put(key, entry);
+    redis.putLater(key, entry);
+    return Optional.of(entry.target());
   }
 }

@@ -2,8 +2,13 @@ package dev.enlace.code;
 
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
+import dev.enlace.problem.WrongSetting;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.sql.SQLException;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
+import org.springframework.beans.factory.annotation.Value;
 import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
@@ -18,8 +23,28 @@ class BlockCounter {
 
   private final JdbcClient jdbc;
 
-  BlockCounter(JdbcClient jdbc) {
+  private final AtomicLong reached = new AtomicLong();
+
+  /** After a restore, {@code atLeast} moves the counter past the codes that the backup lacks. */
+  BlockCounter(
+      JdbcClient jdbc,
+      @Value("${enlace.codes.counter-at-least:0}") String atLeast,
+      MeterRegistry meters) {
     this.jdbc = jdbc;
+    if (!atLeast.matches("\\d{1,12}")) {
+      throw new WrongSetting(
+          "ENLACE_CODES_COUNTER_AT_LEAST", "must be a whole number of up to 12 digits.");
+    }
+    long least = Long.parseLong(atLeast);
+    if (least > 1) {
+      jdbc.sql("select setval('code_counter', ?) from code_counter where last_value < ?")
+          .params(least, least)
+          .query()
+          .listOfRows();
+    }
+    Gauge.builder("enlace.code.counter", reached, AtomicLong::get)
+        .description("The end of the last block of numbers that this node reserved")
+        .register(meters);
   }
 
   /** Reserves the given number of blocks, and returns the numbers in the last of them. */
@@ -30,6 +55,7 @@ class BlockCounter {
               .param(blocks)
               .query(Long.class)
               .single();
+      reached.set(first + BLOCK);
       return LongStream.range(first, Math.min(first + BLOCK, Base62.COUNT_OF_SEVEN));
     } catch (DataAccessException e) {
       if (e.getMostSpecificCause() instanceof SQLException sql

@@ -91,7 +91,10 @@ public class SharedRedis {
       log.info("Redis is in use");
     } catch (RuntimeException e) {
       // A frozen or vanished server looks connected; only a new connection finds its successor.
-      connections.resetConnection();
+      // A cluster's client finds it by itself, and refuses the first command to every new node.
+      if (!connections.isClusterAware()) {
+        connections.resetConnection();
+      }
       if (!warned) {
         log.warn(
             "Redis is bypassed until it answers: {}",

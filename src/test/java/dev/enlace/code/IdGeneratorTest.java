@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.enlace.support.Database;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.net.URL;
 import java.util.HashSet;
 import java.util.List;
@@ -49,7 +50,7 @@ class IdGeneratorTest {
   private IdGenerator generator(Strategy strategy) {
     return new IdGenerator(
         new CodeSettings(strategy),
-        new BlockCounter(jdbc),
+        new BlockCounter(jdbc, "0", new SimpleMeterRegistry()),
         candidates -> {
           checks++;
           return candidates.stream().filter(stored::contains).collect(Collectors.toSet());
@@ -83,7 +84,7 @@ class IdGeneratorTest {
     var ids =
         new IdGenerator(
             new CodeSettings(strategy),
-            new BlockCounter(jdbc) {
+            new BlockCounter(jdbc, "0", new SimpleMeterRegistry()) {
               @Override
               LongStream reserve(int blocks) {
                 return super.reserve(1);

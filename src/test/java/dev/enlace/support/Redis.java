@@ -1,10 +1,7 @@
 package dev.enlace.support;
 
-import static org.awaitility.Awaitility.await;
-
 import io.lettuce.core.RedisClient;
 import java.io.IOException;
-import java.net.Socket;
 import java.util.List;
 import org.testcontainers.containers.GenericContainer;
 
@@ -18,21 +15,7 @@ public record Redis(String host, int port) {
       container.start();
       server = new Redis(container.getHost(), container.getFirstMappedPort());
     } else if (server == null) {
-      int port = Programs.freePort();
-      Process process =
-          new ProcessBuilder(
-                  Programs.require("redis-server").toString(),
-                  "--port",
-                  "" + port,
-                  "--bind",
-                  "127.0.0.1",
-                  "--save",
-                  "")
-              .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-              .start();
-      Runtime.getRuntime().addShutdownHook(new Thread(process::destroy));
-      await().ignoreExceptions().untilAsserted(() -> new Socket("127.0.0.1", port).close());
-      server = new Redis("127.0.0.1", port);
+      server = new Redis("127.0.0.1", Program.redis("save \"\"").port());
     }
     return server;
   }

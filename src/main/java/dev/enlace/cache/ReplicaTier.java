@@ -1,0 +1,156 @@
+package dev.enlace.cache;
+
+import com.zaxxer.hikari.HikariDataSource;
+import dev.enlace.postgres.Heartbeat;
+import dev.enlace.postgres.Times;
+import dev.enlace.problem.WrongSetting;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.beans.factory.annotation.Value;
+import org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails;
+import org.springframework.dao.DataAccessException;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.stereotype.Component;
+
+/**
+ * Reads links from streaming replicas. Lag does no harm: what a replica holds is judged like any
+ * cached entry, and what it lacks is looked for on the primary.
+ *
+ * <p>One failure takes the replicas out of use until the timer finds them well again.
+ */
+@Component
+class ReplicaTier implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(ReplicaTier.class);
+  private static final String FOLLOWS =
+      "pg_is_in_recovery() and (select space from incarnation) = ?";
+  private static final String FIND =
+      "select *, pg_snapshot_xmin(pg_current_snapshot())::text::bigint as as_of from links where"
+          + " domain_id = ? and code = ? and "
+          + FOLLOWS;
+
+  private final @Nullable HikariDataSource pool;
+  private final JdbcClient primary;
+  private final ChangeFeed feed;
+  private final Heartbeat heartbeat;
+  private final TierCounts counts;
+  private volatile @Nullable JdbcClient usable;
+  private int failedProbes;
+
+  ReplicaTier(
+      @Value("${enlace.replica-url:}") String url,
+      JdbcConnectionDetails database,
+      JdbcClient primary,
+      ChangeFeed feed,
+      Heartbeat heartbeat,
+      MeterRegistry meters) {
+    this.pool = url.isBlank() ? null : pool(url, database);
+    this.primary = primary;
+    this.feed = feed;
+    this.heartbeat = heartbeat;
+    this.counts = TierCounts.of("replica", meters);
+    if (pool != null) {
+      Gauge.builder("enlace.replica.available", () -> usable == null ? 0 : 1)
+          .description("1 while replicas are in use, 0 while they are bypassed")
+          .register(meters);
+    }
+  }
+
+  private static HikariDataSource pool(String url, JdbcConnectionDetails database) {
+    if (!url.startsWith("jdbc:postgresql:")) {
+      throw new WrongSetting(
+          "ENLACE_REPLICA_URL", "must have the form jdbc:postgresql://HOST:5432/DATABASE.");
+    }
+    var pool = new HikariDataSource();
+    pool.setPoolName("enlace-replica");
+    pool.setJdbcUrl(url);
+    pool.setUsername(database.getUsername());
+    pool.setPassword(database.getPassword());
+    pool.setMaximumPoolSize(16);
+    pool.setConnectionTimeout(500);
+    pool.setValidationTimeout(250);
+    pool.setInitializationFailTimeout(-1);
+    List.of("connectTimeout", "socketTimeout")
+        .forEach(timeout -> pool.addDataSourceProperty(timeout, "1"));
+    return pool;
+  }
+
+  @Nullable Entry trusted(LinkKey key, KnownChanges known) {
+    JdbcClient replica = usable;
+    if (replica == null) {
+      return null;
+    }
+    try {
+      Entry entry =
+          replica
+              .sql(FIND)
+              .params(key.domainId(), key.code(), known.space())
+              .query((row, n) -> new Entry(known.space(), row.getLong("as_of"), target(row)))
+              .optional()
+              .filter(found -> known.trusts(key, found))
+              .orElse(null);
+      counts.count(entry != null);
+      return entry;
+    } catch (DataAccessException e) {
+      usable = null;
+      return null;
+    }
+  }
+
+  private static Target target(ResultSet row) throws SQLException {
+    return new Target(
+        row.getLong("id"),
+        row.getInt("version"),
+        row.getString("long_url"),
+        row.getString("host"),
+        Times.read(row, "starts_at"),
+        Times.read(row, "expires_at"),
+        row.getObject("max_clicks") != null,
+        row.getBoolean("forward_query"),
+        row.getBoolean("permanent"),
+        row.getString("disabled_by") != null,
+        row.getBoolean("deleted"));
+  }
+
+  @Scheduled(fixedDelay = 1000)
+  void probe() {
+    if (pool == null) {
+      return;
+    }
+    String space = feed.known().space();
+    String cause = "it is not a standby of the present primary";
+    try {
+      JdbcClient replica = JdbcClient.create(pool);
+      if (replica.sql("select " + FOLLOWS).param(space).query(Boolean.class).single()) {
+        usable = replica;
+        failedProbes = 0;
+        return;
+      }
+      if (!heartbeat.isFailing()) {
+        primary
+            .sql("update incarnation set space = ? where space <> ?")
+            .params(space, space)
+            .update();
+      }
+    } catch (DataAccessException e) {
+      cause = e.getMostSpecificCause().toString();
+    }
+    usable = null;
+    if (++failedProbes == 3) {
+      log.warn("The replica is bypassed: {}", cause);
+    }
+  }
+
+  @Override
+  public void close() {
+    if (pool != null) {
+      pool.close();
+    }
+  }
+}

@@ -1,0 +1,173 @@
+package dev.enlace.click;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.enlace.postgres.DatabaseGate;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.beans.factory.annotation.Value;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnExpression;
+import org.springframework.context.SmartLifecycle;
+import org.springframework.context.annotation.Primary;
+import org.springframework.core.NestedExceptionUtils;
+import org.springframework.kafka.KafkaException;
+import org.springframework.kafka.config.TopicBuilder;
+import org.springframework.kafka.core.ConsumerFactory;
+import org.springframework.kafka.core.KafkaAdmin;
+import org.springframework.kafka.core.KafkaTemplate;
+import org.springframework.kafka.listener.ConcurrentMessageListenerContainer;
+import org.springframework.kafka.listener.ContainerProperties;
+import org.springframework.kafka.listener.DefaultErrorHandler;
+import org.springframework.kafka.listener.MessageListener;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.stereotype.Component;
+import org.springframework.util.backoff.FixedBackOff;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.PropertyNamingStrategies;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * Sends this node's batches through a Kafka topic, and takes part in the group that applies them.
+ * docs/kafka.md has the format.
+ *
+ * <p>Kafka delivers at least once. A writer's batches all go to one partition, so they arrive in
+ * order, and {@link ClickStore} knows a repeat by its number. A timer, never the start or a
+ * request, makes the first contact with the brokers.
+ */
+@Component
+@Primary
+@ConditionalOnExpression(
+    "!'${spring.kafka.bootstrap-servers:${spring.kafka.bootstrap-servers[0]:}}'.isBlank()")
+class KafkaClicks implements ClickSink, SmartLifecycle {
+  private static final Logger log = LoggerFactory.getLogger(KafkaClicks.class);
+  private static final JsonMapper JSON =
+      JsonMapper.builder().propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE).build();
+  private static final int PARTITIONS = 6;
+  private static final int LARGEST_MESSAGE = 8 << 20;
+
+  private final String topic;
+  private final KafkaTemplate<String, String> producer;
+  private final KafkaAdmin admin;
+  private final ClickStore store;
+  private final Counter skipped;
+  private final ConcurrentMessageListenerContainer<String, String> consumer;
+  private volatile int partitions;
+  private volatile boolean running;
+  private boolean warned;
+
+  KafkaClicks(
+      @Value("${enlace.clicks.topic:enlace.clicks}") String topic,
+      KafkaTemplate<String, String> producer,
+      ConsumerFactory<String, String> consumers,
+      KafkaAdmin admin,
+      ClickStore store,
+      MeterRegistry meters) {
+    this.topic = topic;
+    this.producer = producer;
+    this.admin = admin;
+    this.store = store;
+    this.skipped = meters.counter("enlace.click.messages.skipped");
+    var settings = new ContainerProperties(topic);
+    settings.setGroupId(topic + ".postgres");
+    settings.setMessageListener((MessageListener<String, String>) this::apply);
+    consumer = new ConcurrentMessageListenerContainer<>(consumers, settings);
+    var retryForEver =
+        new DefaultErrorHandler(new FixedBackOff(1000, FixedBackOff.UNLIMITED_ATTEMPTS));
+    retryForEver.setLogLevel(KafkaException.Level.DEBUG);
+    consumer.setCommonErrorHandler(retryForEver);
+  }
+
+  @Scheduled(fixedDelay = 1000)
+  void connect() {
+    try {
+      if (partitions == 0) {
+        partitions = partitionsOfTopic();
+      }
+      synchronized (this) {
+        if (running && !consumer.isRunning()) {
+          consumer.start();
+        }
+      }
+    } catch (RuntimeException e) {
+      if (!warned) {
+        log.warn(
+            "Kafka is not answering: {}", NestedExceptionUtils.getMostSpecificCause(e).toString());
+      }
+      warned = true;
+    }
+  }
+
+  /** Makes the topic if there is none, and leaves one that the operator made as it is. */
+  private int partitionsOfTopic() {
+    try {
+      return requireNonNull(admin.describeTopics(topic).get(topic)).partitions().size();
+    } catch (KafkaException e) {
+      if (!e.contains(UnknownTopicOrPartitionException.class)) {
+        throw e;
+      }
+      admin.createOrModifyTopics(
+          TopicBuilder.name(topic)
+              .partitions(PARTITIONS)
+              .config("max.message.bytes", Integer.toString(LARGEST_MESSAGE))
+              .build());
+      return 0;
+    }
+  }
+
+  @Override
+  public void accept(Batch batch) {
+    if (partitions == 0) {
+      throw new KafkaException("The topic has not been reached yet");
+    }
+    producer
+        .send(
+            topic,
+            Math.floorMod(batch.writer().hashCode(), partitions),
+            batch.writer().toString(),
+            JSON.writeValueAsString(batch))
+        .orTimeout(5, SECONDS)
+        .join();
+  }
+
+  /** What fails for a passing cause is tried again. What can never be applied must not block. */
+  private void apply(ConsumerRecord<String, String> message) {
+    try {
+      JsonNode json = JSON.readTree(message.value());
+      if (json.path("version").asInt(0) > Batch.VERSION) {
+        throw new KafkaException("This batch waits for a node of a later release");
+      }
+      store.accept(JSON.treeToValue(json, Batch.class));
+    } catch (RuntimeException e) {
+      if (e instanceof KafkaException || DatabaseGate.isOutage(e)) {
+        throw e;
+      }
+      skipped.increment();
+      log.error(
+          "Skipping offset {} of partition {}, which is no batch of clicks: {}",
+          message.offset(),
+          message.partition(),
+          e.getClass().getName());
+    }
+  }
+
+  @Override
+  public void start() {
+    running = true;
+  }
+
+  @Override
+  public synchronized void stop() {
+    running = false;
+    consumer.stop();
+  }
+
+  @Override
+  public boolean isRunning() {
+    return running;
+  }
+}
