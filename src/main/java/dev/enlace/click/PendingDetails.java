@@ -18,7 +18,7 @@ final class PendingDetails {
   private static final long QUARTER_MILLIS = 15 * 60_000;
   private static final int MOST_NAMES = 100;
 
-  /** Weights are in names, of which one takes about 50 bytes. */
+  /** Weights are in names, of which one takes about 30 bytes. */
   private static final int TALLY_WEIGHT = 15;
 
   private static final int MOST_WEIGHT = 600_000;
@@ -26,7 +26,7 @@ final class PendingDetails {
 
   private record Slot(Clicked link, long quarter, boolean bot) {}
 
-  private final Map<Slot, Tally> tallies = new LinkedHashMap<>();
+  private final Map<Slot, NameCounts> tallies = new LinkedHashMap<>();
   private int weight;
 
   /** The names of one click. Null is unknown. */
@@ -34,7 +34,7 @@ final class PendingDetails {
 
   /** Returns false if there was no room for all of it. */
   boolean add(Clicked link, long millis, boolean bot, Names names) {
-    Tally tally = tally(link, millis, bot);
+    NameCounts tally = tally(link, millis, bot);
     if (tally == null) {
       return false;
     }
@@ -51,7 +51,7 @@ final class PendingDetails {
   }
 
   void addUnclassified(Clicked link, long millis, long clicks) {
-    Tally tally = tally(link, millis, true);
+    NameCounts tally = tally(link, millis, true);
     if (tally != null) {
       tally.add(clicks, clicks);
     }
@@ -71,28 +71,23 @@ final class PendingDetails {
     var taken = new ArrayList<Batch.Detail>();
     int goal = weight - BATCH_WEIGHT;
     for (var entries = tallies.entrySet().iterator(); entries.hasNext() && weight > goal; ) {
-      Map.Entry<Slot, Tally> entry = entries.next();
+      Map.Entry<Slot, NameCounts> entry = entries.next();
       Slot slot = entry.getKey();
-      Tally tally = entry.getValue();
+      NameCounts tally = entry.getValue();
       taken.add(
-          new Batch.Detail(
-              slot.link(),
-              Instant.ofEpochMilli(slot.quarter() * QUARTER_MILLIS),
-              slot.bot(),
-              tally.clicks(),
-              tally.unclassified(),
-              tally.breakdowns()));
-      weight -= TALLY_WEIGHT + tally.names();
+          tally.detail(
+              slot.link(), Instant.ofEpochMilli(slot.quarter() * QUARTER_MILLIS), slot.bot()));
+      weight -= TALLY_WEIGHT + tally.size();
       entries.remove();
     }
     return taken;
   }
 
-  private @Nullable Tally tally(Clicked link, long millis, boolean bot) {
+  private @Nullable NameCounts tally(Clicked link, long millis, boolean bot) {
     var slot = new Slot(link, Math.floorDiv(millis, QUARTER_MILLIS), bot);
-    Tally tally = tallies.get(slot);
+    NameCounts tally = tallies.get(slot);
     if (tally == null && weight < MOST_WEIGHT) {
-      tally = new Tally();
+      tally = new NameCounts();
       tallies.put(slot, tally);
       weight += TALLY_WEIGHT;
     }

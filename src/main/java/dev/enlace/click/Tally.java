@@ -9,7 +9,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -32,10 +31,6 @@ final class Tally {
 
   long unclassified() {
     return unclassified;
-  }
-
-  Map<Dimension, Map<String, Long>> breakdowns() {
-    return breakdowns;
   }
 
   int names() {
@@ -71,17 +66,6 @@ final class Tally {
 
   String json() {
     return JsonMapper.shared().writeValueAsString(breakdowns);
-  }
-
-  /** Counts a name, or "other" if the dimension has so many already. Returns the names added. */
-  int count(Dimension dimension, @Nullable String name, int mostNames) {
-    if (name == null) {
-      return 0;
-    }
-    Map<String, Long> counts = of(dimension);
-    int before = counts.size();
-    counts.merge(before < mostNames || counts.containsKey(name) ? name : OTHER, 1L, Long::sum);
-    return counts.size() - before;
   }
 
   /** Moves all but the largest names of each dimension into "other". */

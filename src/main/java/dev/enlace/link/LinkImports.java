@@ -17,15 +17,19 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /** Takes in links from elsewhere, many in a statement. The same links again make no duplicates. */
 @Service
-public class LinkImports {
+public class LinkImports implements AutoCloseable {
   /** What became of a link. */
   public enum Outcome {
     CREATED,
@@ -65,6 +69,10 @@ public class LinkImports {
   private final JdbcClient jdbc;
   private final TransactionTemplate transaction;
   private final Counter creations;
+
+  /** Each import waits for its own half, so the queue is no longer than the number of imports. */
+  private final ExecutorService helpers =
+      Executors.newFixedThreadPool(2, new CustomizableThreadFactory("enlace-import-half-"));
 
   LinkImports(
       LinkRepository links,
@@ -132,9 +140,18 @@ public class LinkImports {
   }
 
   private void storeWithCodes(Actor actor, List<Draft> drafts, Outcome[] outcomes) {
-    var wanted = new LinkedHashMap<LinkKey, Draft>();
-    drafts.forEach(draft -> wanted.putIfAbsent(key(draft), draft));
-    var created = new HashSet<>(announced(links.insertWhereFree(wanted)));
+    // One connection is bound by the upkeep of the indexes, so each half gets its own.
+    var first = new LinkedHashMap<LinkKey, Draft>();
+    var second = new LinkedHashMap<LinkKey, Draft>();
+    for (Draft draft : drafts) {
+      if (!first.containsKey(key(draft))) {
+        (first.size() <= drafts.size() / 2 ? first : second).putIfAbsent(key(draft), draft);
+      }
+    }
+    var other =
+        CompletableFuture.supplyAsync(() -> announced(links.insertWhereFree(second)), helpers);
+    var created = new HashSet<>(announced(links.insertWhereFree(first)));
+    created.addAll(other.join());
     Map<LinkKey, Existing> taken = existing(created.size() == drafts.size() ? List.of() : drafts);
     Arrays.setAll(
         outcomes,
@@ -224,5 +241,10 @@ public class LinkImports {
 
   private static LinkKey key(Draft draft) {
     return new LinkKey(draft.domainId(), requireNonNull(draft.alias()));
+  }
+
+  @Override
+  public void close() {
+    helpers.shutdownNow();
   }
 }

@@ -24,7 +24,7 @@ import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
  * is read, and no more are held.
  */
 final class ImportRun implements AutoCloseable {
-  private static final int GROUP = 1000;
+  private static final int GROUP = 2000;
   private static final int MOST_GROUP_CHARACTERS = 2_000_000;
   private static final int MOST_REJECTIONS = 10_000;
   private static final int MOST_NOTES = 1000;

@@ -86,8 +86,8 @@ class ExportTest {
             .isEqualTo(2106);
         assertThat(node.admin().get("/api/domains").each("items", "host")).hasSize(1);
         assertThat(node.admin().upload("", files.get(format)).number("created")).isEqualTo(2106);
-        assertThat(node.admin().get("/api/exports?format=jsonl").body())
-            .isEqualTo(files.get("jsonl"));
+        assertThat(node.admin().get("/api/exports?format=jsonl").body().lines().sorted().toList())
+            .isEqualTo(files.get("jsonl").lines().sorted().toList());
       }
     }
   }
