@@ -1,9 +1,11 @@
 package dev.enlace.cache;
 
+import com.zaxxer.hikari.HikariDataSource;
 import dev.enlace.cache.KnownChanges.Change;
 import dev.enlace.postgres.Heartbeat;
 import java.util.List;
 import java.util.Objects;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
@@ -40,7 +42,11 @@ class ChangeFeed {
   private volatile KnownChanges known = new KnownChanges("");
   private String seen = NOTHING_SEEN;
 
-  ChangeFeed(Heartbeat heartbeat) {
+  private String awaited = "";
+  private final HikariDataSource pool;
+
+  ChangeFeed(Heartbeat heartbeat, DataSource pool) {
+    this.pool = (HikariDataSource) pool;
     heartbeat.watch(this::poll);
   }
 
@@ -52,6 +58,9 @@ class ChangeFeed {
     KnownChanges next = known;
     List<Row> rows = read(jdbc, seen);
     if (!rows.get(0).space().equals(next.space())) {
+      if (!next.space().isEmpty()) {
+        awaitPool(rows.get(0).space());
+      }
       rows = read(jdbc, NOTHING_SEEN);
       next = new KnownChanges(rows.get(0).space());
     }
@@ -61,6 +70,18 @@ class ChangeFeed {
         Long.parseLong(snapshot.substring(0, snapshot.indexOf(':'))));
     known = next;
     seen = snapshot;
+  }
+
+  /**
+   * A new space voids every cached entry, so it begins only once they can be read again. Until then
+   * the beat fails, and the old ones are served. Connections to the old server are dropped.
+   */
+  private void awaitPool(String space) {
+    if (!space.equals(awaited)) {
+      awaited = space;
+      pool.getHikariPoolMXBean().softEvictConnections();
+    }
+    JdbcClient.create(pool).sql("select 1").query().singleRow();
   }
 
   private static List<Row> read(JdbcClient jdbc, String seen) {

@@ -170,4 +170,12 @@ class KafkaClicks implements ClickSink, SmartLifecycle {
   public boolean isRunning() {
     return running;
   }
+
+  /**
+   * Spring stops a bean's dependents with it, and {@link ClickWriter} must outlive the web server.
+   */
+  @Override
+  public int getPhase() {
+    return 0;
+  }
 }

@@ -111,7 +111,8 @@ class KafkaTest {
         try (Node second = Node.start(database, brokers)) {
           visit(second, code, 20);
           visit(node, code, 30);
-          await().until(() -> second.http().metric("enlace_clicks_pending") == 0);
+          assertThat(second.bean(KafkaClicks.class).getPhase())
+              .isLessThan(second.bean(ClickWriter.class).getPhase());
         }
         reader.subscribe(List.of(TOPIC));
         var messages = new ArrayList<ConsumerRecord<String, String>>();
