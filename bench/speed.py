@@ -1,10 +1,12 @@
-"""Redirects against nginx, and creations against pgbench."""
+"""Redirects against nginx, creations against pgbench, and the delay of a takedown."""
 
 import os
+import random
+import time
 from statistics import median
 
-from load import codes_file, creations, make_links, pgbench, report, visits
-from stack import Enlace, Nginx, Postgres, Redis, until
+from load import codes_file, creations, interrupt, make_links, pgbench, report, steady_visits, visits
+from stack import Enlace, Http, Nginx, Postgres, Redis, until
 
 SECONDS = int(os.environ.get("BENCH_SECONDS", 10))
 ROUNDS = int(os.environ.get("BENCH_ROUNDS", 3))
@@ -42,7 +44,8 @@ def redirects(stack):
     node = Enlace(stack, postgres.url, redis).start()
     codes = make_links(node, 10_000)
     zipf, viral = codes_file(stack, "zipf", codes), codes_file(stack, "viral", codes[:1])
-    received = visits(node.port, zipf, WARM_UP).requests
+    # In several runs, because closing connections sends compiled code back to the interpreter once.
+    received = sum(visits(node.port, zipf, WARM_UP).requests for _ in range(3))
     received += against_nginx("10,000 links, Zipf", node, nginx, zipf, 0.40)
     received += against_nginx("one viral link", node, nginx, viral, 0.40)
     # wrk leaves up to one answer on each connection unread when it stops.
@@ -74,3 +77,22 @@ def creation(stack):
         f" ratio {median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f}), {errors} errors",
         median(ratios) >= 0.20 and errors == 0,
     )
+
+
+def takedown(stack):
+    """From the answer of one node to the first 410 of another, which is under load."""
+    postgres, redis = Postgres(stack).create(), Redis(stack).start()
+    editor, other = (Enlace(stack, postgres.url, redis).start() for _ in range(2))
+    codes = make_links(editor, 1000)
+    wrk = steady_visits(other.port, codes_file(stack, "zipf", codes))
+    stack.callback(wrk.kill)
+    http, delays = Http(other.port), []
+    for code in codes[:200]:
+        assert http.send("GET", "/" + code).status == 302
+        time.sleep(random.uniform(0, 0.2))  # Anywhere between two heartbeats.
+        editor.api("PATCH", "/urls/" + code, {"disabled": True})
+        began = time.monotonic()
+        while http.send("GET", "/" + code).status != 410 and time.monotonic() - began < 10:
+            time.sleep(0.002)
+        delays.append(1000 * (time.monotonic() - began))
+    report("200 takedowns", f"median {median(delays):.0f} ms, worst {max(delays):.0f} ms, under {interrupt(wrk).rate:,.0f} visits/s", max(delays) < 1000)

@@ -17,7 +17,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 ADMIN_KEY = "benchmark-admin-key-0123456789"
 os.environ["PATH"] = os.pathsep.join(
-    [*sorted(glob.glob("/usr/lib/postgresql/*/bin"), reverse=True), os.environ["PATH"], "/usr/sbin"]
+    [*os.environ.get("POSTGRES_BIN", "").split(), *sorted(glob.glob("/usr/lib/postgresql/*/bin"), reverse=True), os.environ["PATH"], "/usr/sbin"]
 )
 # Postgres and PgBouncer refuse to run as root.
 UNPRIVILEGED = ["unshare", "--user"] if os.geteuid() == 0 else []

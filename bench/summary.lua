@@ -1,3 +1,9 @@
+-- With PAUSE_MS, each connection waits between requests, which gives a steady rate.
+local pause = tonumber(os.getenv("PAUSE_MS"))
+if pause > 0 then
+  function delay() return pause end
+end
+
 -- The last line of wrk's output, as JSON. wrk counts every status above 399 as an error.
 function done(summary, latency)
   local e = summary.errors

@@ -1,26 +1,23 @@
--- Visits the codes in a file in a Zipf mix (s = 1), with a browser's headers.
+-- Visits the codes in a file, in order, with 240 user agents and 200 referrers in the mix.
 -- The requests are built beforehand, so that wrk spends little of the shared processor.
 dofile("summary.lua")
 
-local requests, at, COUNT = {}, 0, 200000
+local requests, at = {}, 0
+local agents = {
+  "Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/%d.0.0.0 Safari/537.36",
+  "Mozilla/5.0 (Linux; Android 14; K) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/%d.0.0.0 Mobile Safari/537.36",
+  "Mozilla/5.0 (iPhone; CPU iPhone OS 17_5 like Mac OS X) AppleWebKit/605.1.15 (KHTML, like Gecko) Version/17.%d Mobile/15E148 Safari/604.1",
+  "Mozilla/5.0 (X11; Linux x86_64; rv:109.0) Gecko/20100101 Firefox/%d.0",
+  "Mozilla/5.0 (Macintosh; Intel Mac OS X 10_15_7) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/120.0.0.0 Safari/537.36 Edg/%d.0.0.0",
+  "Mozilla/5.0 (compatible; Googlebot/2.%d; +http://www.google.com/bot.html)",
+}
 
 function init(args)
-  local codes, cumulative, total = {}, {}, 0
-  for code in io.lines(args[1]) do
-    codes[#codes + 1] = code
-    total = total + 1 / #codes
-    cumulative[#codes] = total
-  end
   math.randomseed(1)
-  for i = 1, COUNT do
-    local wanted, low, high = math.random() * total, 1, #codes
-    while low < high do
-      local middle = math.floor((low + high) / 2)
-      if cumulative[middle] < wanted then low = middle + 1 else high = middle end
-    end
-    requests[i] = wrk.format("GET", "/" .. codes[low], {
-      ["User-Agent"] = "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Safari/537.36",
-      ["Referer"] = "https://news.example/story",
+  for code in io.lines(args[1]) do
+    requests[#requests + 1] = wrk.format("GET", "/" .. code, {
+      ["User-Agent"] = agents[math.random(#agents)]:format(100 + math.random(40)),
+      ["Referer"] = ("https://site%d.example/story"):format(math.random(200)),
       ["Accept"] = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8",
       ["Accept-Language"] = "en-GB,en;q=0.9",
       ["Accept-Encoding"] = "gzip, deflate, br",
@@ -29,6 +26,6 @@ function init(args)
 end
 
 function request()
-  at = at % COUNT + 1
+  at = at % #requests + 1
   return requests[at]
 end

@@ -1,0 +1,48 @@
+# Alert rules for a scrape job named enlace. Each expression is one figure and one threshold.
+groups:
+  - name: enlace
+    rules:
+      - alert: EnlaceNodeDown
+        expr: up{job="enlace"} < 1
+        for: 1m
+        labels: {severity: critical}
+        annotations: {summary: "{{ $labels.instance }} cannot be scraped."}
+      - alert: EnlaceCutOffFromPostgres
+        expr: enlace_revocation_lag_seconds > 5
+        for: 1m
+        labels: {severity: critical}
+        annotations: {summary: "{{ $labels.instance }} serves only cached links, and learns of no takedown."}
+      - alert: EnlaceVisitsFail
+        expr: sum(rate(enlace_redirects_total{outcome="unavailable"}[5m])) / sum(rate(enlace_redirects_total[5m])) > 0.01
+        for: 2m
+        labels: {severity: critical}
+        annotations: {summary: "More than 1% of visits get a 503."}
+      - alert: EnlaceVisitsAreSlow
+        expr: histogram_quantile(0.99, sum by (le) (rate(enlace_redirect_duration_seconds_bucket[5m]))) > 0.05
+        for: 10m
+        labels: {severity: warning}
+        annotations: {summary: "One visit in a hundred takes over 50 ms."}
+      - alert: EnlaceClicksDropped
+        expr: increase(enlace_clicks_dropped_total[10m]) > 0
+        labels: {severity: warning}
+        annotations: {summary: "{{ $labels.instance }} has dropped clicks that it could not write."}
+      - alert: EnlaceClicksWait
+        expr: enlace_clicks_pending - 30 * rate(enlace_clicks_written_total[2m]) > 100
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: "{{ $labels.instance }} cannot write clicks to Postgres or Kafka."}
+      - alert: EnlaceClickDetailsShed
+        expr: rate(enlace_click_details_shed_total[10m]) > 1
+        for: 15m
+        labels: {severity: info}
+        annotations: {summary: "{{ $labels.instance }} counts clicks without their details. Add a node."}
+      - alert: EnlaceRedisBypassed
+        expr: enlace_redis_available < 1
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: "{{ $labels.instance }} cannot reach Redis, so Postgres takes its misses."}
+      - alert: EnlaceReplicaBypassed
+        expr: enlace_replica_available < 1
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: "{{ $labels.instance }} cannot use its replica, so the primary takes its misses."}
