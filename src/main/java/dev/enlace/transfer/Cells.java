@@ -3,11 +3,14 @@ package dev.enlace.transfer;
 import static java.util.Objects.requireNonNull;
 
 import dev.enlace.problem.Problem;
+import java.math.BigDecimal;
+import java.text.Normalizer;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.json.JsonMapper;
@@ -18,6 +21,7 @@ final class Cells {
       Pattern.compile(
           "(\\d{1,18}|\\d{1,3}([,."
               + " '’_\\u00a0\\u202f])(?:\\d{2,3}\\2){0,4}\\d{3})(?:(?!\\2)[.,]0{1,2})?");
+  private static final Pattern EXPONENT = Pattern.compile("\\d(\\.\\d{1,18})?[eE]\\+?\\d\\d?");
   private static final Pattern NO_DIGIT = Pattern.compile("\\D");
   private static final Set<String> YES = Set.of("true", "yes", "1", "y", "t", "x");
   private static final Set<String> NO = Set.of("false", "no", "0", "n", "f", "-");
@@ -30,12 +34,23 @@ final class Cells {
     return org.apache.commons.lang3.StringUtils.strip(cell.strip(), " \u00a0\u202f\u200b\ufeff");
   }
 
+  /** What a chat or a wiki leaves around pasted text. */
+  static boolean isFence(String line) {
+    return line.startsWith("```");
+  }
+
   static @Nullable Long count(Row row, Column column) {
     String cell = row.get(column);
-    if (cell == null || cell.equals("-")) {
+    if (cell == null || cell.equals("-") || cell.equalsIgnoreCase("n/a")) {
       return null;
     }
-    Matcher number = COUNT.matcher(cell);
+    // An exponent that leaves a fraction must not pass for a thousands separator.
+    Matcher number =
+        COUNT.matcher(
+            EXPONENT.matcher(cell).matches()
+                ? new BigDecimal(cell).stripTrailingZeros().toPlainString().replace('.', '/')
+                : Normalizer.normalize(cell, Normalizer.Form.NFKC));
+
     if (!number.matches()) {
       throw Problem.invalid(
           column.text(), Problem.quote(cell) + " is not a whole number, such as 1204 or 1,204.");
@@ -71,7 +86,9 @@ final class Cells {
       return List.of();
     }
     if (!cell.equals("[]") && !cell.startsWith("[\"") && !cell.startsWith("[{")) {
-      return List.of(cell.split(cell.contains("|") ? "\\|" : "[,;\\n]"));
+      return Stream.of(cell.split(cell.contains("|") ? "\\|" : "[,;\\n\\t]"))
+          .map(tag -> row.own() ? tag : trimmed(tag))
+          .toList();
     }
     try {
       return JsonMapper.shared()

@@ -111,6 +111,13 @@ final class Dates {
     try {
       return Times.checked(read(cell), column.text());
     } catch (DateTimeException e) {
+      if (cell.matches("\\d{5}([.,]\\d+)?")) {
+        throw Problem.invalid(
+            column.text(),
+            Problem.quote(cell)
+                + " is a spreadsheet's day number, which counts from 1900 or 1904. Format the"
+                + " column as dates.");
+      }
       throw Problem.invalid(
           column.text(),
           Problem.quote(cell)

@@ -15,6 +15,7 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.StreamReadFeature;
+import tools.jackson.core.json.JsonReadFeature;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.ObjectReader;
@@ -26,12 +27,16 @@ import tools.jackson.databind.node.ObjectNode;
  */
 final class JsonSource implements Source {
   private static final Set<String> LISTS = Set.of("data", "items", "links");
-  private static final Pattern START = Pattern.compile("\\s*(\\{\\s*[\"}]|\\[\\s*[{\\]\"])");
+  private static final Pattern START =
+      Pattern.compile("(?:\\s*+//.*+){0,20}\\s*(\\{\\s*[\"}]|\\[\\s*[{\\]\"])");
   private static final Pattern WRAPPER =
       Pattern.compile("\"(" + String.join("|", LISTS) + ")\"\\s*:\\s*\\[");
   private static final int MOST_IGNORED = 100;
   private static final JsonMapper JSON =
-      JsonMapper.builder().enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION).build();
+      JsonMapper.builder()
+          .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+          .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_TRAILING_COMMA)
+          .build();
   private static final ObjectReader PART =
       JSON.reader().without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 

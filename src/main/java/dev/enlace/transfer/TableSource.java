@@ -144,7 +144,8 @@ final class TableSource implements Source {
   }
 
   private static boolean isEmpty(CSVRecord row) {
-    return row.stream().allMatch(cell -> Cells.trimmed(cell).isEmpty());
+    return (row.size() == 1 && Cells.isFence(row.get(0)))
+        || row.stream().allMatch(cell -> Cells.trimmed(cell).isEmpty());
   }
 
   private static CSVFormat.Builder format(char separator) {

@@ -159,6 +159,10 @@ class ImportTest {
             + "long url;alias;title;clicks;\n"
             + ";;;;\n"
             + "https://example.com/?a=1;@;Two lines;1.204;\n\n",
+        "```csv\nurl,key,title,hits\nhttps://example.com/?a=1,@,Two lines,1.204E+03\n```",
+        "// Saved by hand\n"
+            + "[{\"url\": \"https://example.com/?a=1\", \"key\": \"@\", \"title\": \"Two lines\","
+            + " \"clicks\": \"１２０４\",},]",
         "Clicks\tName\tURL\tSlug\r1\u202f204\tTwo lines\thttps://example.com/?a=1\t@\r",
         "url|key|title|hits\n"
             + "url|key|title|hits\n"
@@ -239,6 +243,24 @@ class ImportTest {
         0,
         0);
     has("ambiguous", "title", "Menü", "created_at", "2026-04-03T00:00:00Z");
+  }
+
+  @Test
+  void cellsThatCannotBeReadRejectOnlyTheirRow() {
+    Answer report =
+        counts(
+            admin.upload(
+                "",
+                "url;code;tags;clicks;date\n"
+                    + "https://example.com/;cells;a,\u00a0b;n/a;\n"
+                    + "https://example.com/;;;1.204E+0;\n"
+                    + "https://example.com/;;;;45000"),
+            1,
+            0,
+            2);
+    has("cells", "tags", List.of("a", "b"), "clicks", 0);
+    assertThat(report.each("problems", "detail").toString())
+        .contains("not a whole number", "day number");
   }
 
   @Test
