@@ -12,6 +12,8 @@ from load import codes_file, creations, finish, interrupt, make_links, report, s
 from stack import ADMIN_KEY, Enlace, Http, Postgres, Redis, run
 
 WORDS = "spring summer launch pricing guide report event offer careers press menu tickets webinar survey recipe manual".split()
+# These links alone have a word and a tag of their own, far from either end of the list.
+CAMPAIGN = range(400_000, 430_000)
 DIGITS = string.digits + string.ascii_lowercase + string.ascii_uppercase
 
 
@@ -40,6 +42,7 @@ def write_rows(file, first, count):
         out.write("short_code,long_url,title,tags,created_at,clicks\n")
         for n in range(first, first + count):
             one, two = draw.choices(WORDS, k=2)
+            two = "jubilee" if n in CAMPAIGN else two
             created = time.strftime("%FT%TZ", time.gmtime(1_600_000_000 + 60 * n))
             out.write(f"{code(n)},https://example.com/{one}/{n}?utm_source={two},{one} {two},{two},{created},{int(draw.paretovariate(1))}\n")
     return file
@@ -60,7 +63,8 @@ def lists(node, size, oldest, target):
     """Times the first and the last page, and every kind of filter."""
     last = base64.urlsafe_b64encode(f"NEWEST {oldest} 99".encode()).decode().rstrip("=")
     queries = ["", f"cursor={last}", "sort=oldest", "sort=clicks", "tag=press", "tag=none", "tag=press&sort=clicks", "q=pricing", "q=777777", "q=nothing",
-               "q=pricing+menu&sort=clicks", "status=active", "status=disabled", "status=expired", "status=used_up", "domain=go.example", "to=2021-01-01"]
+               "tag=jubilee", "q=jubilee", "tag=none&sort=clicks", "q=pricing+menu&sort=clicks",
+               "status=active", "status=disabled", "status=expired", "status=used_up", "domain=go.example", "to=2021-01-01"]
     times = {query: latency(node, "/urls?" + query) for query in queries}
     slowest = max(times, key=times.get)
     report(f"lists at {size:,}", f"first page {times['']:.0f} ms, last {times[queries[1]]:.0f} ms, slowest {times[slowest]:.0f} ms ({slowest})", target and times[slowest] < target)

@@ -1,5 +1,7 @@
 package dev.enlace.link;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.enlace.destination.Destination;
 import dev.enlace.domain.Domain;
 import dev.enlace.postgres.Times;
@@ -30,6 +32,9 @@ public final class LinkQuery {
   private final List<String> conditions = new ArrayList<>(List.of("true"));
   private final Map<String, Object> parameters = new HashMap<>();
 
+  /** The conditions that no index serves in order of age. */
+  private final List<String> scattered = new ArrayList<>();
+
   /** Adds a condition with one parameter, unless the value is null. */
   public LinkQuery and(String condition, String name, @Nullable Object value) {
     if (value != null) {
@@ -40,8 +45,12 @@ public final class LinkQuery {
   }
 
   LinkQuery withTag(@Nullable String tag) {
-    return and(
-        "l.tags <> '{}' and l.tags @> array[cast(:tag as text)]", "tag", TermRules.tag(tag, "tag"));
+    String clean = TermRules.tag(tag, "tag");
+    if (clean != null) {
+      parameters.put("tag", clean);
+      scattered.add("l.tags <> '{}' and l.tags @> array[cast(:tag as text)]");
+    }
+    return this;
   }
 
   LinkQuery onDomain(@Nullable Integer id) {
@@ -60,7 +69,7 @@ public final class LinkQuery {
         parameters.put(name, "%" + spelling.replaceAll("[\\\\%_]", "\\\\$0") + "%");
         alternatives.add(TEXT + " like lower(:" + name + ")");
       }
-      conditions.add(alternatives.toString());
+      scattered.add(alternatives.toString());
     }
     return this;
   }
@@ -74,7 +83,10 @@ public final class LinkQuery {
 
   /** With no status, all but the deleted. */
   LinkQuery withStatus(@Nullable Status status, Instant now) {
-    return and(status == null ? "not l.deleted" : condition(status), "now", Times.sql(now));
+    parameters.put("now", Times.sql(now));
+    (status == Status.EXPIRED || status == Status.SCHEDULED ? scattered : conditions)
+        .add(status == null ? "not l.deleted" : condition(status));
+    return this;
   }
 
   private static String condition(Status status) {
@@ -93,10 +105,27 @@ public final class LinkQuery {
   }
 
   public boolean isEverything() {
-    return conditions.size() == 1;
+    return conditions.size() == 1 && !isScattered();
+  }
+
+  boolean isScattered() {
+    return !scattered.isEmpty();
+  }
+
+  LinkQuery copy() {
+    var copy = new LinkQuery();
+    copy.conditions.addAll(conditions);
+    copy.scattered.addAll(scattered);
+    copy.parameters.putAll(parameters);
+    return copy;
   }
 
   public String where() {
+    return Stream.concat(conditions.stream(), scattered.stream()).collect(joining(" and "));
+  }
+
+  /** Leaves out the scattered conditions. */
+  String whereOrdered() {
     return String.join(" and ", conditions);
   }
 

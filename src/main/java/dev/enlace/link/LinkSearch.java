@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.enlace.code.Codes;
 import dev.enlace.domain.Domains;
-import dev.enlace.postgres.Reports;
 import dev.enlace.postgres.Times;
 import dev.enlace.problem.Problem;
 import dev.enlace.problem.Texts;
@@ -43,13 +42,13 @@ public class LinkSearch {
   /** {@code nextCursor} is null on the last page. */
   public record Page(List<LinkView> items, @Nullable String nextCursor) {}
 
-  private final Reports reports;
+  private final PageReader reader;
   private final Statuses statuses;
   private final Domains domains;
   private final Clock clock;
 
-  LinkSearch(Reports reports, Statuses statuses, Domains domains, Clock clock) {
-    this.reports = reports;
+  LinkSearch(PageReader reader, Statuses statuses, Domains domains, Clock clock) {
+    this.reader = reader;
     this.statuses = statuses;
     this.domains = domains;
     this.clock = clock;
@@ -61,8 +60,7 @@ public class LinkSearch {
       throw Problem.invalid("limit", "must be from 1 to " + MOST + ".");
     }
     Ordering order = Texts.choice(request.sort(), "sort", Ordering.NEWEST);
-    LinkQuery query = order.after(request.cursor(), filters(actor, request));
-    List<LinkView> found = find(query, order.sql(), limit + 1);
+    List<LinkView> found = find(filters(actor, request), order, request.cursor(), limit + 1);
     return found.size() <= limit
         ? new Page(found, null)
         : new Page(found.subList(0, limit), order.cursorAt(found.get(limit - 1)));
@@ -111,7 +109,7 @@ public class LinkSearch {
   public Stream<List<LinkView>> pages(Actor actor, @Nullable String tag, @Nullable String domain) {
     Ordering order = Ordering.OLDEST;
     Function<@Nullable String, List<LinkView>> after =
-        cursor -> find(order.after(cursor, chosen(actor, tag, domain)), order.sql(), MOST);
+        cursor -> find(chosen(actor, tag, domain), order, cursor, MOST);
     return Stream.iterate(
         after.apply(null),
         page -> !page.isEmpty(),
@@ -122,17 +120,11 @@ public class LinkSearch {
   public List<LinkView> withIds(Collection<Long> ids) {
     return ids.isEmpty()
         ? List.of()
-        : find(new LinkQuery().and("l.id in (:ids)", "ids", ids), "l.id", ids.size());
+        : find(
+            new LinkQuery().and("l.id in (:ids)", "ids", ids), Ordering.OLDEST, null, ids.size());
   }
 
-  private List<LinkView> find(LinkQuery query, String order, int limit) {
-    String sql =
-        LinkRows.SELECT + " where " + query.where() + " order by " + order + " limit " + limit;
-    return reports.read(
-        jdbc ->
-            jdbc.sql(sql)
-                .params(query.parameters())
-                .query((row, n) -> statuses.view(LinkRows.read(row)))
-                .list());
+  private List<LinkView> find(LinkQuery query, Ordering order, @Nullable String cursor, int limit) {
+    return reader.read(query, order, cursor, limit).stream().map(statuses::view).toList();
   }
 }

@@ -8,6 +8,7 @@ import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Base64;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The orders of a list, and the cursors that mark a place in one. */
@@ -27,7 +28,32 @@ enum Ordering {
   }
 
   String sql() {
-    return descending ? column + " desc, " + id + " desc" : column + ", " + id;
+    return by(column);
+  }
+
+  /** The same order, spelled so that Postgres has to sort. */
+  String withoutIndex() {
+    return by("coalesce(" + column + ")");
+  }
+
+  private String by(String first) {
+    return descending ? first + " desc, " + id + " desc" : first + ", " + id;
+  }
+
+  /** The columns that name a place in the order. */
+  String place() {
+    return column + ", " + id;
+  }
+
+  /** Postgres leaves the second table out where nothing refers to it. */
+  String tables() {
+    return this == CLICKS
+        ? "click_totals t"
+        : "links l left join click_totals t on t.link_id = l.id";
+  }
+
+  LinkQuery upTo(List<Object> place, LinkQuery query) {
+    return query.and("(" + place() + ") " + (descending ? ">=" : "<=") + " (:end)", "end", place);
   }
 
   String cursorAt(LinkView link) {
@@ -51,7 +77,7 @@ enum Ordering {
               ? Long.valueOf(parts[1])
               : Times.sql(Times.checked(Instant.parse(parts[1]), "cursor"));
       return query.and(
-          "(" + column + ", " + id + ") " + (descending ? "<" : ">") + " (:place)",
+          "(" + place() + ") " + (descending ? "<" : ">") + " (:place)",
           "place",
           Arrays.asList(value, Long.parseLong(parts[2])));
     } catch (IllegalArgumentException | DateTimeException e) {

@@ -1,17 +1,22 @@
 package dev.enlace.link;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.enlace.support.Answer;
 import dev.enlace.support.Client;
+import dev.enlace.support.Database;
 import dev.enlace.support.Node;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class SearchTest {
@@ -75,6 +80,67 @@ class SearchTest {
           assertThat(found("status", status)).containsExactly(code);
           assertThat(owner.get("/urls/" + code).text("status")).isEqualTo(status);
         });
+  }
+
+  @Test
+  void pagesAreWholeHoweverTheMatchesAreSpread() {
+    record Row(int n, int clicks, String tag) {}
+    var random = new Random(7);
+    List<Row> rows =
+        IntStream.range(0, 600)
+            .mapToObj(
+                n ->
+                    new Row(
+                        n,
+                        random.nextInt(20),
+                        n >= 280 && n < 300
+                            ? "campaign"
+                            : n % 47 == 0 ? "rare" : n % 7 == 0 ? "common" : "rest"))
+            .toList();
+    try (Node alone = Node.start(Database.create())) {
+      Client admin = alone.admin();
+      // Ten links a day, so that stretches and pages end inside runs of equal times.
+      String file =
+          rows.stream()
+              .map(
+                  row ->
+                      "n%d,%s%s,%s,%d,%s"
+                          .formatted(
+                              row.n,
+                              URL,
+                              row.tag,
+                              row.tag,
+                              row.clicks,
+                              LocalDate.of(2020, 1, 1).plusDays(row.n / 10)))
+              .collect(joining("\n", "short_code,long_url,tags,clicks,created_at\n", ""));
+      admin.upload("", file).is(200);
+      alone.database().jdbc().sql("analyze links").update();
+      for (String sort : List.of("newest", "oldest", "clicks")) {
+        List<String> all = admin.get("/urls?limit=1000&sort=" + sort).each("items", "short_code");
+        assertThat(all).hasSize(rows.size());
+        for (String filter :
+            List.of("tag=campaign", "q=campaign", "tag=rare", "tag=common", "tag=unused")) {
+          var paged = new ArrayList<String>();
+          String cursor = "";
+          do {
+            Answer page =
+                admin
+                    .get("/urls?limit=3&%s&sort=%s&cursor=%s".formatted(filter, sort, cursor))
+                    .is(200);
+            paged.addAll(page.each("items", "short_code"));
+            cursor = page.json().path("next_cursor").asString("");
+          } while (!cursor.isEmpty());
+          assertThat(paged)
+              .as(filter + " by " + sort)
+              .isEqualTo(
+                  all.stream()
+                      .filter(
+                          code ->
+                              filter.endsWith(rows.get(Integer.parseInt(code.substring(1))).tag))
+                      .toList());
+        }
+      }
+    }
   }
 
   @Test
