@@ -25,7 +25,6 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import org.springframework.dao.QueryTimeoutException;
 import org.springframework.stereotype.Service;
 
 /** Answers questions about clicks from the rollups. */
@@ -171,20 +170,20 @@ public class Analytics {
             + audience.sql()
             + " group by 1 order by 2 desc, 1 limit "
             + TOP_LINKS;
-    Map<Long, Long> clicks;
-    try {
-      clicks =
-          reports.read(
-              jdbc ->
-                  jdbc
-                      .sql(sql)
-                      .params(links.parameters())
-                      .params(range.parameters())
-                      .query((row, n) -> Map.entry(row.getLong(1), row.getLong(2)))
-                      .list()
-                      .stream()
-                      .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
-    } catch (QueryTimeoutException e) {
+    Map<Long, Long> clicks =
+        reports
+            .readInTime(
+                jdbc ->
+                    jdbc
+                        .sql(sql)
+                        .params(links.parameters())
+                        .params(range.parameters())
+                        .query((row, n) -> Map.entry(row.getLong(1), row.getLong(2)))
+                        .list()
+                        .stream()
+                        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)))
+            .orElse(null);
+    if (clicks == null) {
       return null;
     }
     return search.withIds(clicks.keySet()).stream()

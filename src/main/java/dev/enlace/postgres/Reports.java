@@ -1,8 +1,10 @@
 package dev.enlace.postgres;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.enlace.problem.ErrorCode;
+import dev.enlace.problem.Problem;
+import java.util.Optional;
 import java.util.function.Function;
+import org.springframework.dao.QueryTimeoutException;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -26,13 +28,28 @@ public class Reports {
     this.transaction = transaction;
   }
 
-  /** All the statements see one moment. */
+  /** All the statements see one moment. One that takes too long comes out as a 503. */
   public <T> T read(Function<JdbcClient, T> statements) {
-    return requireNonNull(
-        transaction.execute(
-            status -> {
-              jdbc.sql(SETTINGS).update();
-              return statements.apply(jdbc);
-            }));
+    return readInTime(statements)
+        .orElseThrow(
+            () ->
+                new Problem(
+                    ErrorCode.UNAVAILABLE,
+                    "The database could not finish this in 3.5 seconds."
+                        + " Narrow it with from and to, or try again when it is less busy."));
+  }
+
+  /** Empty if a statement takes too long. */
+  public <T> Optional<T> readInTime(Function<JdbcClient, T> statements) {
+    try {
+      return Optional.ofNullable(
+          transaction.execute(
+              status -> {
+                jdbc.sql(SETTINGS).update();
+                return statements.apply(jdbc);
+              }));
+    } catch (QueryTimeoutException e) {
+      return Optional.empty();
+    }
   }
 }

@@ -9,6 +9,9 @@ import dev.enlace.support.Client;
 import dev.enlace.support.Database;
 import dev.enlace.support.Node;
 import java.net.URLEncoder;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -93,9 +96,11 @@ class SearchTest {
                     new Row(
                         n,
                         random.nextInt(20),
-                        n >= 280 && n < 300
-                            ? "campaign"
-                            : n % 47 == 0 ? "rare" : n % 7 == 0 ? "common" : "rest"))
+                        n < 200
+                            ? "early"
+                            : n >= 280 && n < 300
+                                ? "campaign"
+                                : n % 47 == 0 ? "rare" : n % 7 == 0 ? "common" : "rest"))
             .toList();
     try (Node alone = Node.start(Database.create())) {
       Client admin = alone.admin();
@@ -119,13 +124,19 @@ class SearchTest {
         List<String> all = admin.get("/urls?limit=1000&sort=" + sort).each("items", "short_code");
         assertThat(all).hasSize(rows.size());
         for (String filter :
-            List.of("tag=campaign", "q=campaign", "tag=rare", "tag=common", "tag=unused")) {
+            List.of(
+                "tag=campaign",
+                "q=campaign",
+                "tag=rare",
+                "tag=common",
+                "tag=early",
+                "tag=unused")) {
           var paged = new ArrayList<String>();
           String cursor = "";
           do {
             Answer page =
                 admin
-                    .get("/urls?limit=3&%s&sort=%s&cursor=%s".formatted(filter, sort, cursor))
+                    .get("/urls?limit=2&%s&sort=%s&cursor=%s".formatted(filter, sort, cursor))
                     .is(200);
             paged.addAll(page.each("items", "short_code"));
             cursor = page.json().path("next_cursor").asString("");
@@ -140,6 +151,16 @@ class SearchTest {
                       .toList());
         }
       }
+    }
+  }
+
+  @Test
+  void aSearchThatTakesTooLongSaysSo() throws SQLException {
+    try (Connection other = node.database().source().getConnection();
+        Statement statement = other.createStatement()) {
+      other.setAutoCommit(false);
+      statement.execute("lock table click_totals");
+      owner.get("/urls?q=slow").refused(503, "unavailable", "3.5 seconds", "Narrow");
     }
   }
 
