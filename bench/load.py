@@ -43,8 +43,8 @@ def interrupt(wrk):
     return finish(wrk)
 
 
-def creations(port, seconds):
-    return finish(start_wrk(port, "creations.lua", seconds, 16, ADMIN_KEY))
+def creations(port, seconds, connections=16):
+    return finish(start_wrk(port, "creations.lua", seconds, connections, ADMIN_KEY))
 
 
 def pgbench(postgres, seconds):

@@ -70,11 +70,17 @@ def lists(node, size, oldest, target):
     report(f"lists at {size:,}", f"first page {times['']:.0f} ms, last {times[queries[1]]:.0f} ms, slowest {times[slowest]:.0f} ms ({slowest})", target and times[slowest] < target)
 
 
+def warm_creations(node):
+    """The rate at 16 connections. It doubles during the first minute, as the JIT compiler works."""
+    creations(node.port, 60)
+    return median(creations(node.port, 10).rate for _ in range(3))
+
+
 def transfer(stack):
     postgres = Postgres(stack).create()
     node = Enlace(stack, postgres.url, Redis(stack).start()).start()
-    creations(node.port, 30)
-    single = creations(node.port, 10).rate
+    single = warm_creations(node)
+    report("creations, one at a time", f"{creations(node.port, 10, 1).rate:,.0f}/s")
     time.sleep(2)  # For the requests that wrk left behind.
     postgres.sql("truncate links, link_history, click_totals")
     samples, done = [], threading.Event()
@@ -168,9 +174,9 @@ def growth(stack):
         finish(steady_visits(node.port, codes_file(stack, "warm", codes), 40))
         cold = sorted(1000 * timed(lambda: http.send("GET", "/" + codes[size - 1 - n]))[0] for n in range(2000))
         report(f"{size:,} links", f"{total:.0f} bytes each ({text:.0f} for search), start {start:.1f} s, cold lookup {cold[1000]:.2f} ms (p99 {cold[1980]:.2f})")
-        creations(node.port, 20)
-        report(f"creations at {size:,}", f"{creations(node.port, 10).rate:,.0f}/s")
         lists(node, size, "2020-09-13T12:36:34Z", None)
+        report(f"creations at {size:,}", f"{warm_creations(node):,.0f}/s")
+        report("a common word, behind those", f"{latency(node, '/urls?q=pricing'):,.0f} ms")
         readers = steady_visits(node.port, codes_file(stack, "steady", codes, 300_000), 60)
         writers = start_wrk(node.port, "creations.lua", 60, 8, ADMIN_KEY, pause_ms=72)
         reads, writes = finish(readers), finish(writers)
