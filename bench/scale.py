@@ -64,7 +64,7 @@ def lists(node, size, oldest, target):
     last = base64.urlsafe_b64encode(f"NEWEST {oldest} 99".encode()).decode().rstrip("=")
     queries = ["", f"cursor={last}", "sort=oldest", "sort=clicks", "tag=press", "tag=none", "tag=press&sort=clicks", "q=pricing", "q=777777", "q=nothing",
                "tag=jubilee", "q=jubilee", "tag=none&sort=clicks", "q=pricing+menu&sort=clicks",
-               "status=active", "status=disabled", "status=expired", "status=used_up", "domain=go.example", "to=2021-01-01"]
+               "status=active", "status=disabled", "status=disabled&sort=clicks", "status=expired", "status=used_up", "domain=go.example", "to=2021-01-01"]
     times = {query: latency(node, "/urls?" + query) for query in queries}
     slowest = max(times, key=times.get)
     report(f"lists at {size:,}", f"first page {times['']:.0f} ms, last {times[queries[1]]:.0f} ms, slowest {times[slowest]:.0f} ms ({slowest})", target and times[slowest] < target)
@@ -177,9 +177,12 @@ def growth(stack):
         lists(node, size, "2020-09-13T12:36:34Z", None)
         report(f"creations at {size:,}", f"{warm_creations(node):,.0f}/s")
         report("a common word, behind those", f"{latency(node, '/urls?q=pricing'):,.0f} ms")
-        readers = steady_visits(node.port, codes_file(stack, "steady", codes, 300_000), 60)
-        writers = start_wrk(node.port, "creations.lua", 60, 8, ADMIN_KEY, pause_ms=72)
-        reads, writes = finish(readers), finish(writers)
+        for name in ("settling", "steady"):
+            readers = steady_visits(node.port, codes_file(stack, name, codes, 300_000), 60)
+            writers = start_wrk(node.port, "creations.lua", 60, 8, ADMIN_KEY, pause_ms=72)
+            reads, writes = finish(readers), finish(writers)
+            if name == "settling":
+                report("the first minute of the mix", f"{reads.rate:,.0f} redirects/s, p99 {reads.p99_ms:.1f} ms")
         run("jcmd", node.process.pid, "GC.run")
         heap = node.metric("jvm_memory_used_bytes", "heap") / 2**20
         report(f"steady mix at {size:,}", f"{reads.rate:,.0f} redirects/s, p99 {reads.p99_ms:.1f} ms; {writes.rate:.0f} creations/s, p99 {writes.p99_ms:.1f} ms; live heap {heap:.0f} MB",

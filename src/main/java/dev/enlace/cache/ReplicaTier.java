@@ -2,12 +2,9 @@ package dev.enlace.cache;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.enlace.postgres.Heartbeat;
-import dev.enlace.postgres.Times;
 import dev.enlace.problem.WrongSetting;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -31,7 +28,9 @@ class ReplicaTier implements AutoCloseable {
   private static final String FOLLOWS =
       "pg_is_in_recovery() and (select space from incarnation) = ?";
   private static final String FIND =
-      "select *, pg_snapshot_xmin(pg_current_snapshot())::text::bigint as as_of from links where"
+      "select "
+          + Target.COLUMNS
+          + ", pg_snapshot_xmin(pg_current_snapshot())::text::bigint as as_of from links where"
           + " domain_id = ? and code = ? and "
           + FOLLOWS;
 
@@ -91,7 +90,7 @@ class ReplicaTier implements AutoCloseable {
           replica
               .sql(FIND)
               .params(key.domainId(), key.code(), known.space())
-              .query((row, n) -> new Entry(known.space(), row.getLong("as_of"), target(row)))
+              .query((row, n) -> new Entry(known.space(), row.getLong("as_of"), Target.read(row)))
               .optional()
               .filter(found -> known.trusts(key, found))
               .orElse(null);
@@ -101,21 +100,6 @@ class ReplicaTier implements AutoCloseable {
       usable = null;
       return null;
     }
-  }
-
-  private static Target target(ResultSet row) throws SQLException {
-    return new Target(
-        row.getLong("id"),
-        row.getInt("version"),
-        row.getString("long_url"),
-        row.getString("host"),
-        Times.read(row, "starts_at"),
-        Times.read(row, "expires_at"),
-        row.getObject("max_clicks") != null,
-        row.getBoolean("forward_query"),
-        row.getBoolean("permanent"),
-        row.getString("disabled_by") != null,
-        row.getBoolean("deleted"));
   }
 
   @Scheduled(fixedDelay = 1000)

@@ -15,7 +15,7 @@ import org.hibernate.annotations.DynamicUpdate;
 import org.hibernate.annotations.Formula;
 import org.jspecify.annotations.Nullable;
 
-/** A stored link. Rows are made by {@link LinkInserts}, which cannot overwrite one. */
+/** A stored link. Rows are made by {@link LinkStatements}, which cannot overwrite one. */
 @Entity
 @Table(name = "links")
 @DynamicUpdate

@@ -1,7 +1,6 @@
 package dev.enlace.link;
 
 import dev.enlace.cache.LinkKey;
-import dev.enlace.cache.Target;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
 import jakarta.persistence.LockModeType;
@@ -16,7 +15,7 @@ import org.springframework.data.jpa.repository.Query;
 import org.springframework.data.repository.Repository;
 
 /** Stored links. It has no {@code save}, which would merge over another caller's link. */
-interface LinkRepository extends Repository<Link, Long>, LinkInserts {
+interface LinkRepository extends Repository<Link, Long>, LinkStatements {
   Optional<Link> findByDomainIdAndCode(int domainId, String code);
 
   List<Link> findByIdIn(Collection<Long> ids);
@@ -24,15 +23,6 @@ interface LinkRepository extends Repository<Link, Long>, LinkInserts {
   /** Other changes to the link wait until the transaction ends. */
   @Lock(LockModeType.PESSIMISTIC_WRITE)
   Optional<Link> findLockedByDomainIdAndCode(int domainId, String code);
-
-  @Query(
-      """
-      select new dev.enlace.cache.Target(
-          id, version, longUrl, host, startsAt, expiresAt,
-        maxClicks is not null, forwardQuery, permanent, disabledBy is not null, deleted)
-      from Link where domainId = ?1 and code = ?2
-      """)
-  Optional<Target> findTarget(int domainId, String code);
 
   /** The newest live link that was made by the same request and has never been changed. */
   @Query(

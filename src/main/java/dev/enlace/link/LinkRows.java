@@ -10,9 +10,6 @@ import java.util.List;
 
 /** Reads links in plain SQL, for the lists that are too particular or too long for JPA. */
 final class LinkRows {
-  static final String SELECT =
-      "select l.*, t.clicks from links l join click_totals t on t.link_id = l.id";
-
   private LinkRows() {}
 
   static StoredLink read(ResultSet row) throws SQLException {

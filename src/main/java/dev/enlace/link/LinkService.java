@@ -57,7 +57,7 @@ public class LinkService {
     this.transaction = transaction;
     this.creations = meters.counter("enlace.creations");
     this.collisions = meters.counter("enlace.code.collisions");
-    this.loader = key -> links.findTarget(key.domainId(), key.code());
+    this.loader = links::findTarget;
   }
 
   /** The link that a visit names, or null. A cached link costs no I/O. */

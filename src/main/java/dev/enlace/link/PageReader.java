@@ -19,6 +19,7 @@ import tools.jackson.databind.json.JsonMapper;
 @Component
 class PageReader {
   private static final int GROWTH = 4;
+  private static final String TOTALS = "click_totals";
 
   private final Reports reports;
 
@@ -28,28 +29,50 @@ class PageReader {
 
   List<StoredLink> read(LinkQuery filters, Ordering order, @Nullable String cursor, int limit) {
     LinkQuery query = order.after(cursor, filters);
-    LinkQuery walked = order == Ordering.CLICKS ? order.after(cursor, new LinkQuery()) : query;
     return reports.read(
         jdbc ->
-            order == Ordering.CLICKS || query.isScattered()
-                ? walkOrGather(jdbc, query, walked, order, limit)
-                : rows(jdbc, query, query.where(), order, limit));
+            order == Ordering.CLICKS
+                ? byClicks(jdbc, query, order.after(cursor, new LinkQuery()), limit)
+                : query.isScattered()
+                    ? byAge(jdbc, query, order, limit)
+                    : rows(jdbc, TOTALS, query, query.where(), order, limit));
   }
 
-  private static List<StoredLink> walkOrGather(
-      JdbcClient jdbc, LinkQuery query, LinkQuery walked, Ordering order, int limit) {
-    // With evenly spread matches, this length makes the worst walk and the worst gathering equal.
-    long length = 2 * Math.round(Math.sqrt((double) expected(jdbc, new LinkQuery()) * limit));
+  private static List<StoredLink> byAge(
+      JdbcClient jdbc, LinkQuery query, Ordering order, int limit) {
+    long length = firstStretch(jdbc, limit);
     do {
-      Optional<List<Object>> end = stretchEnd(jdbc, walked, order, length);
+      Optional<List<Object>> end = stretchEnd(jdbc, query, order, length);
       LinkQuery stretch = end.map(place -> order.upTo(place, query.copy())).orElse(query);
-      List<StoredLink> near = rows(jdbc, stretch, stretch.where(), order, limit);
+      List<StoredLink> near = rows(jdbc, TOTALS, stretch, stretch.where(), order, limit);
       if (near.size() == limit || end.isEmpty()) {
         return near;
       }
       length *= GROWTH;
     } while (length < expected(jdbc, query));
-    return rows(jdbc, query, gathered(query, order, limit), order, limit);
+    return gathered(jdbc, query, order, limit);
+  }
+
+  /**
+   * Each step of this walk costs as much as gathering a link, so its stretch does not grow. It is
+   * bounded by count, because a scan up to a place would read on through all equal totals.
+   */
+  private static List<StoredLink> byClicks(
+      JdbcClient jdbc, LinkQuery query, LinkQuery rest, int limit) {
+    Ordering order = Ordering.CLICKS;
+    long length = firstStretch(jdbc, limit);
+    String stretch =
+        "(select * from click_totals t where %s order by %s limit %d)"
+            .formatted(rest.where(), order.sql(), length);
+    List<StoredLink> near = rows(jdbc, stretch, query, query.where(), order, limit);
+    return near.size() == limit || stretchEnd(jdbc, rest, order, length).isEmpty()
+        ? near
+        : gathered(jdbc, query, order, limit);
+  }
+
+  /** With evenly spread matches, this makes the worst walk and the worst gathering about equal. */
+  private static long firstStretch(JdbcClient jdbc, int limit) {
+    return 2 * Math.round(Math.sqrt((double) expected(jdbc, new LinkQuery()) * limit));
   }
 
   /** The planner's estimate of the matches, which is at least 1. */
@@ -64,7 +87,7 @@ class PageReader {
     return Math.max(1, JsonMapper.shared().readTree(plan).at("/0/Plan/Plan Rows").asLong());
   }
 
-  /** The last place of the stretch, or empty if the list ends sooner. */
+  /** The place that follows so many links, or empty if the list ends sooner. */
   private static Optional<List<Object>> stretchEnd(
       JdbcClient jdbc, LinkQuery query, Ordering order, long length) {
     String sql =
@@ -76,15 +99,19 @@ class PageReader {
         .optional();
   }
 
-  private static String gathered(LinkQuery query, Ordering order, int limit) {
-    return "l.id in (select l.id from %s where %s order by %s limit %d)"
-        .formatted(Ordering.NEWEST.tables(), query.where(), order.withoutIndex(), limit);
+  private static List<StoredLink> gathered(
+      JdbcClient jdbc, LinkQuery query, Ordering order, int limit) {
+    String where =
+        "l.id in (select l.id from %s where %s order by %s limit %d)"
+            .formatted(Ordering.NEWEST.tables(), query.where(), order.withoutIndex(), limit);
+    return rows(jdbc, TOTALS, query, where, order, limit);
   }
 
   private static List<StoredLink> rows(
-      JdbcClient jdbc, LinkQuery query, String where, Ordering order, int limit) {
+      JdbcClient jdbc, String totals, LinkQuery query, String where, Ordering order, int limit) {
     return jdbc.sql(
-            LinkRows.SELECT + " where " + where + " order by " + order.sql() + " limit " + limit)
+            "select l.*, t.clicks from links l join %s t on t.link_id = l.id where %s order by %s limit %d"
+                .formatted(totals, where, order.sql(), limit))
         .params(query.parameters())
         .query((row, n) -> LinkRows.read(row))
         .list();

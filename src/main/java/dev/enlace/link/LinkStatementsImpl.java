@@ -1,16 +1,18 @@
 package dev.enlace.link;
 
 import dev.enlace.cache.LinkKey;
+import dev.enlace.cache.Target;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import tools.jackson.databind.json.JsonMapper;
 
-class LinkInsertsImpl implements LinkInserts {
+class LinkStatementsImpl implements LinkStatements {
   /**
    * Ids follow the order given. Rows go in by key, so that two statements with keys in common
    * cannot deadlock.
@@ -29,8 +31,16 @@ class LinkInsertsImpl implements LinkInserts {
 
   private final JdbcClient jdbc;
 
-  LinkInsertsImpl(JdbcClient jdbc) {
+  LinkStatementsImpl(JdbcClient jdbc) {
     this.jdbc = jdbc;
+  }
+
+  @Override
+  public Optional<Target> findTarget(LinkKey key) {
+    return jdbc.sql("select " + Target.COLUMNS + " from links where domain_id = ? and code = ?")
+        .params(key.domainId(), key.code())
+        .query((row, n) -> Target.read(row))
+        .optional();
   }
 
   @Override

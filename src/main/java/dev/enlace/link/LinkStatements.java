@@ -1,11 +1,16 @@
 package dev.enlace.link;
 
 import dev.enlace.cache.LinkKey;
+import dev.enlace.cache.Target;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 
-/** The part of the repository that JPA cannot express. */
-interface LinkInserts {
+/** The part of the repository that JPA cannot express, or not cheaply enough. */
+interface LinkStatements {
+  /** Runs for every cache miss. */
+  Optional<Target> findTarget(LinkKey key);
+
   /**
    * Inserts in one statement, and returns the ids of those whose key was free. It never overwrites.
    */
