@@ -190,6 +190,8 @@ class Http:
 class Enlace(Server):
     """The packaged jar, as in production: with a base URL, so that the API needs a key."""
 
+    jar = ROOT / "target/enlace.jar"
+
     def __init__(self, stack, postgres_url, redis=None, **settings):
         super().__init__(stack)
         self.settings = {
@@ -205,7 +207,7 @@ class Enlace(Server):
 
     def command(self):
         java = Path(os.environ["JAVA_HOME"], "bin/java") if "JAVA_HOME" in os.environ else "java"
-        return [java, "-Xmx256m", *shlex.split(os.environ.get("JAVA_OPTS", "")), "-jar", ROOT / "target/enlace.jar"]
+        return [java, "-Xmx256m", *shlex.split(os.environ.get("JAVA_OPTS", "")), "-jar", self.jar]
 
     def is_ready(self):
         return Http(self.port, 5).send("GET", "/actuator/health/readiness").status == 200

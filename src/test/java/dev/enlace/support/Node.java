@@ -42,7 +42,10 @@ public record Node(
 
   /** Each setting has the form name=value. */
   public static Node start(Database database, String... settings) {
-    var clock = new FakeClock();
+    return start(database, new FakeClock(), settings);
+  }
+
+  public static Node start(Database database, FakeClock clock, String... settings) {
     var all = new LinkedHashMap<String, String>();
     Stream.concat(
             Stream.of(

@@ -1,0 +1,248 @@
+package dev.enlace;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import dev.enlace.support.Answer;
+import dev.enlace.support.Client;
+import dev.enlace.support.Database;
+import dev.enlace.support.FakeClock;
+import dev.enlace.support.Kafka;
+import dev.enlace.support.Node;
+import java.io.IOException;
+import java.io.StringReader;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.core.io.ClassPathResource;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * Opens what a release stored, and holds the present code to the answers that it gave. Never edit
+ * the fixture: bench/record_release.py made it from the released jar.
+ */
+class ReleasedDataTest {
+  private static final String TOPIC = "released";
+
+  /** Replaying a request with a key moves this. */
+  private static final Set<String> CHANGING = Set.of("last_used_at");
+
+  private static JsonNode state;
+  private static Node node;
+
+  private static String file(String name) throws IOException {
+    return new ClassPathResource("released/V7/" + name).getContentAsString(UTF_8);
+  }
+
+  private static List<JsonNode> jsonLines(String text) {
+    return text.lines().map(JsonMapper.shared()::readTree).toList();
+  }
+
+  private static Node start(Database database, String... settings) {
+    var clock = new FakeClock();
+    clock.set(Instant.parse(state.get("at").asString()));
+    return Node.start(
+        database,
+        clock,
+        Stream.concat(
+                Stream.of("enlace.base-url=https://go.example", "server.address=127.0.0.1"),
+                Stream.of(settings))
+            .toArray(String[]::new));
+  }
+
+  private static Database restored() throws IOException, SQLException {
+    Database database = Database.create();
+    try (Connection connection = database.source().getConnection();
+        Statement statement = connection.createStatement()) {
+      // The driver cannot split a script that has SQL function bodies, so each statement goes
+      // alone.
+      for (String sql : file("dump.sql").split("(?<=;)\n(?=[A-Z]{3})")) {
+        statement.execute(sql);
+      }
+      // Spring Session goes by the real clock.
+      statement.execute(
+          "update public.spring_session set last_access_time = extract(epoch from now()) * 1000,"
+              + " expiry_time = (extract(epoch from now()) + 3600) * 1000");
+    }
+    return database;
+  }
+
+  @BeforeAll
+  static void open() throws IOException, SQLException {
+    state = JsonMapper.shared().readTree(file("state.json"));
+    node = start(restored());
+  }
+
+  @AfterAll
+  static void stop() {
+    node.close();
+  }
+
+  /** Objects may have gained fields. All else must be equal. */
+  private static void assertHolds(JsonNode old, JsonNode now, String place) {
+    if (old.isObject()) {
+      old.properties().stream()
+          .filter(field -> !CHANGING.contains(field.getKey()))
+          .forEach(
+              field ->
+                  assertHolds(
+                      field.getValue(), now.path(field.getKey()), place + "/" + field.getKey()));
+    } else if (old.isArray()) {
+      assertThat(now.isArray()).as(place).isTrue();
+      assertThat(now.size()).as(place).isEqualTo(old.size());
+      IntStream.range(0, old.size())
+          .forEach(i -> assertHolds(old.get(i), now.get(i), place + "/" + i));
+    } else {
+      assertThat(now).as(place).isEqualTo(old);
+    }
+  }
+
+  /** The POSTs among them are retries and reuses, which must return the old link. */
+  @TestFactory
+  Stream<DynamicTest> everyOldAnswerStillHolds() throws IOException {
+    return jsonLines(file("answers.jsonl")).stream()
+        .map(
+            old ->
+                dynamicTest(
+                    old.get("method").asString() + " " + old.get("path").asString(),
+                    () -> replay(old)));
+  }
+
+  private static void replay(JsonNode old) {
+    Client client = node.http();
+    for (var header : old.get("headers").properties()) {
+      client = client.with(header.getKey(), header.getValue().asString());
+    }
+    String path = old.get("path").asString();
+    Answer now =
+        client
+            .send(old.get("method").asString(), path, old.get("body").asString())
+            .is(old.get("status").asInt());
+    assertThat(now.location()).isEqualTo(old.get("location").stringValue(null));
+    assertThat(now.header("ETag")).isEqualTo(old.get("etag").stringValue(null));
+    if (now.status() >= 400 && old.get("answer").isObject()) {
+      assertThat(now.text("code")).isEqualTo(old.at("/answer/code").asString());
+    } else if (old.get("answer").isObject()) {
+      assertHolds(old.get("answer"), now.json(), path);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"imported.csv", "export.csv", "export.jsonl"})
+  void importingTheSameFileCreatesNothing(String name) throws IOException {
+    Client team = node.http().withKey(state.at("/keys/team").asString());
+    // A dry run for the shared node, whose list of imports is among the old answers.
+    Answer report =
+        (name.startsWith("export") ? node.admin() : team)
+            .upload("?dry_run=true", file(name))
+            .is(200);
+    assertThat(report.number("created") + report.number("rejected")).as(report.body()).isZero();
+    assertThat(report.number("unchanged")).isPositive();
+  }
+
+  @Test
+  void aRealImportOfTheSameFileCreatesNothingEither() throws IOException, SQLException {
+    try (Node own = start(restored())) {
+      Answer report =
+          own.http()
+              .withKey(state.at("/keys/team").asString())
+              .upload("", file("imported.csv"))
+              .is(200);
+      assertThat(List.of(report.number("created"), report.number("unchanged")))
+          .containsExactly(0L, 2L);
+    }
+  }
+
+  /** The release wrote a host's block into its export as a takedown, which was a fault. */
+  private static List<JsonNode> withoutBlocked(List<JsonNode> links) {
+    return links.stream()
+        .filter(link -> !link.get("short_code").asString().equals("blocked"))
+        .toList();
+  }
+
+  private static List<JsonNode> csvRows(String text) throws IOException {
+    return CSVFormat.RFC4180
+        .builder()
+        .setHeader()
+        .get()
+        .parse(new StringReader(text.substring(1)))
+        .stream()
+        .map(row -> JsonMapper.shared().<JsonNode>valueToTree(row.toMap()))
+        .toList();
+  }
+
+  @Test
+  void bothExportsStillHold() throws IOException {
+    JsonMapper json = JsonMapper.shared();
+    assertHolds(
+        json.valueToTree(withoutBlocked(jsonLines(file("export.jsonl")))),
+        json.valueToTree(
+            withoutBlocked(
+                jsonLines(node.admin().get("/api/exports?format=jsonl").is(200).body()))),
+        "jsonl");
+    assertHolds(
+        json.valueToTree(withoutBlocked(csvRows(file("export.csv")))),
+        json.valueToTree(withoutBlocked(csvRows(node.admin().get("/api/exports").is(200).body()))),
+        "csv");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"export.csv", "export.jsonl"})
+  void anOldExportRestoresIntoAnEmptyServer(String name) throws IOException {
+    try (Node empty = start(Database.create())) {
+      empty.admin().upload("", file(name)).is(200);
+      Comparator<JsonNode> byAddress =
+          Comparator.comparing(link -> link.get("short_url").asString());
+      assertHolds(
+          JsonMapper.shared()
+              .valueToTree(jsonLines(file("export.jsonl")).stream().sorted(byAddress).toList()),
+          JsonMapper.shared()
+              .valueToTree(
+                  jsonLines(empty.admin().get("/api/exports?format=jsonl").body()).stream()
+                      .sorted(byAddress)
+                      .toList()),
+          name);
+    }
+  }
+
+  @Test
+  void anOldKafkaMessageIsApplied() throws Exception {
+    Kafka kafka = Kafka.shared();
+    try (Node own = start(restored(), kafka.setting(), "enlace.clicks.topic=" + TOPIC)) {
+      kafka.send(new ProducerRecord<>(TOPIC, file("kafka-message.json")));
+      await().atMost(Duration.ofMinutes(1)).until(() -> own.admin().clicks("forever") == 1);
+      assertThat(own.admin().get("/urls/forever/analytics").each("referrers", "name"))
+          .containsExactly("news.example");
+    }
+  }
+
+  @Test
+  void anOldSessionGoesOn() {
+    assertThat(
+            node.http()
+                .with("Cookie", state.get("session").asString())
+                .get("/console/links")
+                .is(200)
+                .body())
+        .contains("go.example/wiki");
+  }
+}
