@@ -8,11 +8,14 @@ spring:
     pool-name: enlace
     maximum-pool-size: 16
     connection-timeout: 2000
-    validation-timeout: 500
+    # A slow answer must not pass for a dead connection.
+    validation-timeout: 1900
     data-source-properties:
       ApplicationName: enlace
       connectTimeout: 2
-      loginTimeout: 2
+      # Logging in takes several round trips. No request waits longer for it than connection-timeout.
+      loginTimeout: 15
+      # Postgres ends a statement after three quarters of this.
       socketTimeout: 4
       # The detail of a failed statement would put users' text in the log.
       logServerErrorDetail: false
@@ -64,7 +67,7 @@ spring:
     error.path: /api/error
   session.jdbc.initialize-schema: never
   task.scheduling:
-    pool.size: 10
+    pool.size: 12
     thread-name-prefix: enlace-timer-
   lifecycle.timeout-per-shutdown-phase: 15s
 
@@ -75,7 +78,7 @@ server:
   forward-headers-strategy: none
   max-http-request-header-size: 64KB
   tomcat:
-    # A third of these may serve the API, a third uncached links; the rest are kept for cached ones.
+    # A third may serve the API, a third uncached links and a quarter limited ones. The rest are kept for cached links.
     threads.max: 400
     accept-count: 1024
     # Behind a proxy, the request's own scheme and port are not the public ones.

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.enlace.support.Client;
 import dev.enlace.support.Jar;
 import dev.enlace.support.Programs;
 import java.io.IOException;
-import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.DriverManager;
@@ -97,5 +97,24 @@ class PackagedJarIT {
     assertThat(Jar.launch(data, setting).refusal())
         .containsOnlyOnce(setting.substring(0, setting.indexOf('=')))
         .doesNotContain("\tat ", "hunter2");
+  }
+
+  @Test
+  void anImportThatDoesNotFitOnTheDiskStoresNothingAndSaysWhy() throws Exception {
+    String prlimit = Programs.require("prlimit").toString();
+    try (Jar jar = Jar.launch(data).ready()) {
+      Client admin = jar.http().withKey(Files.readString(data.resolve("admin-key")).strip());
+      assertThat(
+              new ProcessBuilder(prlimit, "--pid", "" + jar.process().pid(), "--fsize=100000")
+                  .start()
+                  .waitFor())
+          .isZero();
+      admin
+          .upload("", (URL + "products/details\n").repeat(100_000))
+          .refused(503, "unavailable", "temporary directory");
+      assertThat(admin.get("/urls").json().get("items")).isEmpty();
+      assertThat(Files.readString(jar.log())).containsOnlyOnce("An import does not fit");
+      assertAllRedirect(jar, List.of(admin.link(URL)));
+    }
   }
 }

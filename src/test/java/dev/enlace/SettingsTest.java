@@ -7,6 +7,7 @@ import dev.enlace.support.Client;
 import dev.enlace.support.Database;
 import dev.enlace.support.Node;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class SettingsTest {
@@ -56,5 +57,25 @@ class SettingsTest {
     node.http().get("/actuator/prometheus").is(200);
     node.http().with("Host", "rebound.example").get("/actuator/prometheus").is(401);
     node.http().with("X-Forwarded-For", "192.0.2.1").get("/actuator/prometheus").is(401);
+  }
+
+  @Test
+  void anAliasNamedLikeTheBasePathLeavesTheHomePageAlone() {
+    try (Node node =
+        Node.start(
+            Database.create(),
+            "enlace.base-url=https://example.com/go",
+            "server.address=127.0.0.1")) {
+      Client http = node.admin();
+      http.link("https://example.org/aliased", "custom_alias", "go");
+      assertThat(http.get("/go/go").location()).isEqualTo("https://example.org/aliased");
+      assertThat(http.with("X-Forwarded-Prefix", "/go").get("/go").location())
+          .isEqualTo("https://example.org/aliased");
+      assertThat(Stream.of("/go", "/go/").map(home -> http.get(home).location()))
+          .containsOnly("/go/console");
+      http.delete("/urls/go").is(204);
+      assertThat(Stream.of("/go", "/go/").map(home -> http.get(home).location()))
+          .containsOnly("/go/console");
+    }
   }
 }

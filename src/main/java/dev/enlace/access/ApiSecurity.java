@@ -34,6 +34,9 @@ class ApiSecurity {
         .requestCache(AbstractHttpConfigurer::disable)
         .securityContext(AbstractHttpConfigurer::disable)
         .servletApi(AbstractHttpConfigurer::disable)
+        .headers(
+            headers ->
+                headers.cacheControl(cache -> cache.disable()).addHeaderWriter(new NoCaching()))
         .addFilterBefore(new BearerFilter(callers), AnonymousAuthenticationFilter.class)
         .authorizeHttpRequests(
             routes ->

@@ -46,18 +46,17 @@ public class Keyring {
     this.clock = clock;
     revisions.follow(
         "api_keys",
-        source -> {
+        "revoked_at is null",
+        (row, n) ->
+            Map.entry(
+                row.getString("sha256"),
+                new Holder(
+                    row.getLong("id"),
+                    new Actor(row.getString("name"), Role.valueOf(row.getString("role"))),
+                    Times.read(row, "expires_at"))),
+        rows -> {
           var keys = new HashMap<String, Holder>();
-          source
-              .sql("select * from api_keys where revoked_at is null")
-              .query(
-                  row -> {
-                    var actor =
-                        new Actor(row.getString("name"), Role.valueOf(row.getString("role")));
-                    keys.put(
-                        row.getString("sha256"),
-                        new Holder(row.getLong("id"), actor, Times.read(row, "expires_at")));
-                  });
+          rows.forEach(key -> keys.put(key.getKey(), key.getValue()));
           if (admin.isGiven()) {
             keys.put(
                 digest(admin.adminKey()),

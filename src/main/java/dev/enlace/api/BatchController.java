@@ -3,19 +3,19 @@ package dev.enlace.api;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.enlace.limit.ConcurrencyLimit;
+import dev.enlace.limit.WholeBody;
 import dev.enlace.link.Actor;
 import dev.enlace.link.Creation;
 import dev.enlace.link.LinkBatches;
 import dev.enlace.link.NewLink;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
-import dev.enlace.problem.Turns;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.ArraySchema;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.tags.Tag;
-import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.function.Supplier;
@@ -61,7 +61,7 @@ class BatchController {
   private final LinkBatches batches;
   private final LinkAnswers answers;
   private final JsonMapper json;
-  private final Turns turns = new Turns(4, "batches");
+  private final ConcurrencyLimit limit = ConcurrencyLimit.of(4, "batches");
 
   BatchController(LinkBatches batches, LinkAnswers answers, JsonMapper json) {
     this.batches = batches;
@@ -82,11 +82,10 @@ class BatchController {
   BatchAnswer createBatch(
       @AuthenticationPrincipal Actor actor,
       @RequestHeader(name = "Idempotency-Key", required = false) @Nullable String idempotencyKey,
-      InputStream body)
-      throws IOException {
+      InputStream body) {
     actor.requireCreator();
     List<BatchItem> items =
-        turns.take(() -> batches.create(actor, read(body), idempotencyKey)).stream()
+        limit.run(() -> batches.create(actor, read(new WholeBody(body)), idempotencyKey)).stream()
             .map(this::item)
             .toList();
     return new BatchAnswer(

@@ -1,5 +1,6 @@
 package dev.enlace.api;
 
+import dev.enlace.limit.WholeBody;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
 import java.io.ByteArrayInputStream;
@@ -12,7 +13,9 @@ import org.springframework.http.converter.HttpMessageConverter;
 import org.springframework.web.bind.annotation.ControllerAdvice;
 import org.springframework.web.servlet.mvc.method.annotation.RequestBodyAdviceAdapter;
 
-/** Refuses a JSON body past the limit, whether or not its length was announced. */
+/**
+ * Reads a JSON body whole, and refuses one past the limit, whether or not its length was announced.
+ */
 @ControllerAdvice
 class BodyLimit extends RequestBodyAdviceAdapter {
   private static final int KILOBYTES = 64;
@@ -33,11 +36,10 @@ class BodyLimit extends RequestBodyAdviceAdapter {
       Class<? extends HttpMessageConverter<?>> converter)
       throws IOException {
     int most = KILOBYTES * 1024;
-    long announced = message.getHeaders().getContentLength();
-    if (announced >= 0 && announced <= most) {
-      return message;
-    }
-    byte[] body = announced < 0 ? message.getBody().readNBytes(most + 1) : null;
+    byte[] body =
+        message.getHeaders().getContentLength() > most
+            ? null
+            : new WholeBody(message.getBody()).readNBytes(most + 1);
     if (body == null || body.length > most) {
       throw new Problem(
           ErrorCode.BODY_TOO_LARGE, "The body is larger than " + KILOBYTES + " KB. Send less.");

@@ -96,12 +96,16 @@ class EditController {
     return history.of(links.get(actor, links.keyOf(code, domain)), cursor);
   }
 
-  /** A weak tag counts too, because a proxy that compresses an answer weakens its tag. */
+  /**
+   * A weak tag counts too, and so does one with a suffix such as -gzip: proxies that compress an
+   * answer change its tag.
+   */
   private static IntPredicate versions(@Nullable String ifMatch) {
     if (ifMatch == null) {
       return version -> true;
     }
-    List<String> tags = List.of(ifMatch.replaceAll("W/|[\"\\s]", "").split(",", -1));
+    List<String> tags =
+        List.of(ifMatch.replaceAll("W/|[\"\\s]|(?<=\\d)[-;:+][^,\"]*", "").split(",", -1));
     return version -> tags.contains("*") || tags.contains(Integer.toString(version));
   }
 }

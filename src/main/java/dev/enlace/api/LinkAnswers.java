@@ -45,6 +45,10 @@ class LinkAnswers {
   }
 
   private static ResponseEntity.BodyBuilder answer(HttpStatus status, LinkView link) {
-    return ResponseEntity.status(status).eTag("\"" + link.version() + "\"");
+    return ResponseEntity.status(status).eTag(tag(link));
+  }
+
+  static String tag(LinkView link) {
+    return "\"" + link.version() + "\"";
   }
 }

@@ -1,19 +1,18 @@
 package dev.enlace.api;
 
-import dev.enlace.postgres.DatabaseGate;
+import dev.enlace.postgres.Failures;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
 import jakarta.servlet.http.HttpServletResponse;
-import java.io.IOException;
+import org.apache.catalina.connector.ClientAbortException;
 import org.apache.tomcat.util.http.InvalidParameterException;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.springframework.http.converter.HttpMessageNotReadableException;
 import org.springframework.security.web.firewall.RequestRejectedException;
 import org.springframework.validation.FieldError;
 import org.springframework.web.ErrorResponse;
 import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.RestControllerAdvice;
+import org.springframework.web.context.request.async.AsyncRequestNotUsableException;
 import org.springframework.web.method.annotation.MethodArgumentTypeMismatchException;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.DatabindException;
@@ -21,13 +20,24 @@ import tools.jackson.databind.DatabindException;
 /** Gives every failure the form of a {@link Problem}, whatever the client said it accepts. */
 @RestControllerAdvice
 class ProblemAnswers {
-  private static final Logger log = LoggerFactory.getLogger(ProblemAnswers.class);
+  private final Failures failures;
+
+  ProblemAnswers(Failures failures) {
+    this.failures = failures;
+  }
 
   @ExceptionHandler
-  void answer(Exception failure, HttpServletResponse response) throws IOException {
+  void answer(Exception failure, HttpServletResponse response) throws Exception {
+    if (failure instanceof AsyncRequestNotUsableException
+        || failure instanceof ClientAbortException) {
+      return;
+    }
     if (response.isCommitted()) {
+      if (of(failure).code().status() < 500) {
+        return;
+      }
       // Breaks the connection, so that a download cut short cannot pass for a whole one.
-      throw new IOException("The answer was cut short", failure);
+      throw failure;
     }
     if (failure instanceof ErrorResponse known) {
       known
@@ -37,7 +47,7 @@ class ProblemAnswers {
     of(failure).writeTo(response);
   }
 
-  static Problem of(Throwable failure) {
+  private Problem of(Throwable failure) {
     if (failure instanceof Problem problem) {
       return problem;
     }
@@ -67,14 +77,7 @@ class ProblemAnswers {
     if (failure instanceof ErrorResponse known) {
       return forStatus(known.getStatusCode().value());
     }
-    if (DatabaseGate.isOutage(failure)) {
-      return Problem.unavailable();
-    }
-    if (failure instanceof IOException || failure instanceof RequestRejectedException) {
-      return forStatus(400);
-    }
-    log.error("A request failed", failure);
-    return forStatus(500);
+    return failure instanceof RequestRejectedException ? forStatus(400) : failures.explain(failure);
   }
 
   static Problem forStatus(int status) {

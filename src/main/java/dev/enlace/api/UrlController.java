@@ -10,12 +10,14 @@ import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.annotations.ParameterObject;
 import org.springframework.core.io.Resource;
+import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
@@ -68,11 +70,16 @@ class UrlController {
 
   @GetMapping("/{code}")
   @Operation(summary = "Read a link")
-  ResponseEntity<LinkJson> read(
+  LinkJson read(
       @AuthenticationPrincipal Actor actor,
       @PathVariable String code,
-      @RequestParam(required = false) @Nullable String domain) {
-    return answers.of(links.get(actor, links.keyOf(code, domain)));
+      @RequestParam(required = false) @Nullable String domain,
+      HttpServletResponse response) {
+    LinkView link = links.get(actor, links.keyOf(code, domain));
+    // Not a ResponseEntity, which would answer If-None-Match with 304: status and clicks change
+    // within a version.
+    response.setHeader(HttpHeaders.ETAG, LinkAnswers.tag(link));
+    return answers.json(link);
   }
 
   @GetMapping("/{code}/stats")

@@ -1,13 +1,16 @@
 package dev.enlace.cache;
 
-import com.zaxxer.hikari.HikariDataSource;
+import static java.util.Objects.requireNonNull;
+
 import dev.enlace.cache.KnownChanges.Change;
+import dev.enlace.postgres.ConnectionPool;
 import dev.enlace.postgres.Heartbeat;
+import dev.enlace.postgres.Question;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import javax.sql.DataSource;
-import org.jspecify.annotations.Nullable;
-import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.core.ResultSetExtractor;
 import org.springframework.stereotype.Component;
 
 /**
@@ -19,87 +22,109 @@ import org.springframework.stereotype.Component;
  */
 @Component
 class ChangeFeed {
-  private static final String NOTHING_SEEN = "1:1:";
+  /** Past this many changes between two polls, the node distrusts all that it has cached. */
+  static final int MOST_IN_A_POLL = 50_000;
+
+  /** One row has the space and the snapshot. Each branch below it is one scan of an index. */
   private static final String POLL =
       """
       select left(md5(concat_ws(' ', extract(epoch from pg_postmaster_start_time()),
                                 d.oid, pg_relation_filenode('links'), p.key)), 16) as space,
-             pg_current_snapshot()::text as snapshot, c.xid::text::bigint as xid, c.version, c.domain_id, c.code
-      from pg_database d cross join code_permutation p
-      left join (select h.xid, h.version, l.domain_id, l.code
-                 from link_history h join links l on l.id = h.link_id
-                 where h.xid >= pg_snapshot_xmin(:seen::pg_snapshot)
-                   and h.xid < pg_snapshot_xmax(pg_current_snapshot())
-                   and not pg_visible_in_snapshot(h.xid, :seen::pg_snapshot)
-                 order by h.xid desc limit %d) c on true
-      where d.datname = current_database()
-      order by c.xid desc
-      """
-          .formatted(KnownChanges.CAPACITY);
+             pg_current_snapshot()::text as snapshot, 0 as xid, 0 as version, 0 as domain_id, null as code
+      from pg_database d, code_permutation p where d.datname = current_database()
+      union all
+      select null, null, h.xid::text::bigint, h.version, l.domain_id, l.code
+      from ((select xid, version, link_id from link_history
+             where xid >= pg_snapshot_xmax(?::pg_snapshot) and xid < pg_snapshot_xmax(pg_current_snapshot())
+             order by xid desc limit %1$d)
+            union all
+            (select h.* from pg_snapshot_xip(?::pg_snapshot) running,
+               lateral (select xid, version, link_id from link_history where xid = running limit %1$d) h)
+            order by xid desc limit %1$d) h,
+        lateral (select domain_id, code from links where id = h.link_id limit 1) l
+      """;
 
-  private record Row(String space, String snapshot, @Nullable Change change) {}
+  private static final String NEXT_POLL = POLL.formatted(MOST_IN_A_POLL);
+  private static final String FIRST_POLL = POLL.formatted(KnownChanges.CAPACITY);
 
+  private record Answer(String space, Snapshot snapshot, List<Change> changes) {}
+
+  private final ConnectionPool pool;
+  private final MemoryTier memory;
   private volatile KnownChanges known = new KnownChanges("");
-  private String seen = NOTHING_SEEN;
-
+  private Snapshot seen = Snapshot.NOTHING_SEEN;
   private String awaited = "";
-  private final HikariDataSource pool;
 
-  ChangeFeed(Heartbeat heartbeat, DataSource pool) {
-    this.pool = (HikariDataSource) pool;
-    heartbeat.watch(this::poll);
+  ChangeFeed(Heartbeat heartbeat, ConnectionPool pool, MemoryTier memory) {
+    this.pool = pool;
+    this.memory = memory;
+    heartbeat.watch(
+        () ->
+            new Question(
+                known.space().isEmpty() ? FIRST_POLL : NEXT_POLL,
+                List.of(seen.text(), seen.text()),
+                rows -> take(read(rows))));
   }
 
   KnownChanges known() {
     return known;
   }
 
-  private void poll(JdbcClient jdbc) {
-    KnownChanges next = known;
-    List<Row> rows = read(jdbc, seen);
-    if (!rows.get(0).space().equals(next.space())) {
-      if (!next.space().isEmpty()) {
-        awaitPool(rows.get(0).space());
-      }
-      rows = read(jdbc, NOTHING_SEEN);
-      next = new KnownChanges(rows.get(0).space());
+  private void take(Answer answer) {
+    if (answer.space().equals(known.space())) {
+      advance(known, answer, MOST_IN_A_POLL);
+    } else {
+      Answer first = known.space().isEmpty() ? answer : readAfresh(answer.space());
+      advance(new KnownChanges(first.space()), first, KnownChanges.CAPACITY);
     }
-    String snapshot = rows.get(0).snapshot();
+  }
+
+  private void advance(KnownChanges next, Answer answer, int limit) {
     next.advance(
-        rows.stream().map(Row::change).filter(Objects::nonNull).toList(),
-        Long.parseLong(snapshot.substring(0, snapshot.indexOf(':'))));
+        answer.snapshot(), answer.changes(), answer.changes().size() < limit, memory::evict);
     known = next;
-    seen = snapshot;
+    seen = answer.snapshot();
   }
 
   /**
-   * A new space voids every cached entry, so it begins only once they can be read again. Until then
-   * the beat fails, and the old ones are served. Connections to the old server are dropped.
+   * A new space voids every cached entry, so it begins only once they can be read again through the
+   * pool. Until then the poll fails, and the old ones are served.
    */
-  private void awaitPool(String space) {
+  private Answer readAfresh(String space) {
     if (!space.equals(awaited)) {
       awaited = space;
-      pool.getHikariPoolMXBean().softEvictConnections();
+      pool.reconnect();
     }
-    JdbcClient.create(pool).sql("select 1").query().singleRow();
+    String nothing = Snapshot.NOTHING_SEEN.text();
+    Answer answer =
+        pool.lookups()
+            .sql(FIRST_POLL)
+            .params(nothing, nothing)
+            .query((ResultSetExtractor<Answer>) ChangeFeed::read);
+    if (!answer.space().equals(space)) {
+      awaited = "";
+      throw new IllegalStateException("The pool and the heartbeat reach different servers");
+    }
+    return answer;
   }
 
-  private static List<Row> read(JdbcClient jdbc, String seen) {
-    return jdbc.sql(POLL)
-        .param("seen", seen)
-        .query(
-            (row, n) -> {
-              String code = row.getString("code");
-              return new Row(
-                  row.getString("space"),
-                  row.getString("snapshot"),
-                  code == null
-                      ? null
-                      : new Change(
-                          new LinkKey(row.getInt("domain_id"), code),
-                          row.getInt("version"),
-                          row.getLong("xid")));
-            })
-        .list();
+  private static Answer read(ResultSet rows) throws SQLException {
+    String space = null;
+    String snapshot = null;
+    var changes = new ArrayList<Change>();
+    while (rows.next()) {
+      String code = rows.getString("code");
+      if (code == null) {
+        space = rows.getString("space");
+        snapshot = rows.getString("snapshot");
+      } else {
+        changes.add(
+            new Change(
+                new LinkKey(rows.getInt("domain_id"), code),
+                rows.getInt("version"),
+                rows.getLong("xid")));
+      }
+    }
+    return new Answer(requireNonNull(space), Snapshot.parse(requireNonNull(snapshot)), changes);
   }
 }

@@ -4,18 +4,18 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 
 /**
  * What this node knows of the changes to links in one incarnation of the database.
  *
- * <p>It holds the latest version of every link changed by a transaction at or above {@code floor}.
- * So an entry is true if it was read after all transactions below the floor had ended, and is not
- * behind a remembered version. No clock takes part, and nothing depends on deleting an entry in
- * time: a stale one may sit in any tier and is simply not believed.
+ * <p>It holds the latest version of each recently changed link. An entry is true if it is not
+ * behind a remembered version, and was read after all the changes that are not remembered. Nothing
+ * depends on deleting an entry in time: a stale one may sit in Redis and is simply not believed.
  *
  * <p>The heartbeat and editing requests add changes; request threads read. When full, it forgets
- * the older half and raises the floor, which costs a reload of the entries read before them.
+ * the older ones and raises the floor. That costs a reload of Redis's older entries, but not of
+ * those in memory, from which each forgotten change is evicted.
  */
 final class KnownChanges {
   static final int CAPACITY = 20_000;
@@ -24,8 +24,12 @@ final class KnownChanges {
 
   private final String space;
   private final Map<LinkKey, Change> latest = new ConcurrentHashMap<>();
-  private final AtomicLong floor = new AtomicLong();
-  private volatile long asOf;
+  private volatile Moment asOf = new Moment(0, 0);
+
+  /** Reaching either measure proves that an entry was read after all that is not remembered. */
+  private volatile Moment floor = new Moment(0, 0);
+
+  private volatile Object epoch = new Object();
 
   KnownChanges(String space) {
     this.space = space;
@@ -35,16 +39,34 @@ final class KnownChanges {
     return space;
   }
 
-  long asOf() {
+  /** The moment of the last poll. */
+  Moment asOf() {
     return asOf;
+  }
+
+  Moment floor() {
+    return floor;
+  }
+
+  /** Stays the same object for as long as this node has missed no change. */
+  Object epoch() {
+    return epoch;
+  }
+
+  /** Versions below this one are outdated. */
+  int latestVersion(LinkKey key) {
+    Change change = latest.get(key);
+    return change == null ? 0 : change.version();
   }
 
   boolean trusts(LinkKey key, Entry entry) {
     // The map before the floor: forgetting raises the floor first, so one of the two tells.
-    Change change = latest.get(key);
-    return (change == null || entry.target().version() >= change.version())
-        && entry.asOf() >= floor.get()
-        && entry.space().equals(space);
+    if (entry.target().version() < latestVersion(key) || !entry.space().equals(space)) {
+      return false;
+    }
+    Moment least = floor;
+    return entry.asOf().oldestRunning() >= least.oldestRunning()
+        || entry.asOf().ended() >= least.ended();
   }
 
   void remember(Change change) {
@@ -54,25 +76,33 @@ final class KnownChanges {
   /**
    * Takes in one poll.
    *
-   * @param changes newest first, and possibly cut short if there are {@link #CAPACITY} of them
-   * @param oldestRunning the lowest transaction id that had not ended
+   * @param complete if false, changes with lower transaction ids than these were left out
+   * @param evict is told of each change before it is forgotten
    */
-  void advance(List<Change> changes, long oldestRunning) {
-    if (changes.size() >= CAPACITY) {
-      distrustThrough(changes.get(changes.size() - 1));
-    }
+  void advance(Snapshot snapshot, List<Change> changes, boolean complete, Consumer<Change> evict) {
+    asOf = snapshot.moment();
     changes.forEach(this::remember);
-    asOf = oldestRunning;
+    if (!complete) {
+      raiseFloorPast(changes.stream().mapToLong(Change::xid).min().orElseThrow());
+      epoch = new Object();
+    }
     if (latest.size() > CAPACITY) {
-      List<Change> byAge =
-          latest.values().stream().sorted(Comparator.comparingLong(Change::xid)).toList();
-      List<Change> forgotten = byAge.subList(0, byAge.size() - CAPACITY / 2);
-      distrustThrough(forgotten.get(forgotten.size() - 1));
-      forgotten.forEach(change -> latest.remove(change.key(), change));
+      // This node's own latest edits may be newer than the poll, and so than the floor.
+      List<Change> forgotten =
+          latest.values().stream()
+              .filter(change -> snapshot.sees(change.xid()))
+              .sorted(Comparator.comparingLong(Change::xid))
+              .limit(latest.size() - CAPACITY / 2)
+              .toList();
+      raiseFloorPast(forgotten.stream().mapToLong(Change::xid).max().orElse(0));
+      for (Change change : forgotten) {
+        evict.accept(change);
+        latest.remove(change.key(), change);
+      }
     }
   }
 
-  private void distrustThrough(Change change) {
-    floor.accumulateAndGet(change.xid() + 1, Math::max);
+  private void raiseFloorPast(long xid) {
+    floor = new Moment(Math.max(floor.oldestRunning(), xid + 1), asOf.ended());
   }
 }

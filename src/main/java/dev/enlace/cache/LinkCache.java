@@ -1,11 +1,8 @@
 package dev.enlace.cache;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.enlace.postgres.DatabaseGate;
 import dev.enlace.postgres.Heartbeat;
 import dev.enlace.problem.Problem;
-import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
 import java.util.Map;
@@ -26,8 +23,6 @@ import org.springframework.stereotype.Component;
  */
 @Component
 public class LinkCache {
-  /** An entry's objects, beyond its text. */
-  private static final int ENTRY_BYTES = 350;
 
   private static final int MOST_WAITS = 3;
 
@@ -38,14 +33,15 @@ public class LinkCache {
   private final Heartbeat heartbeat;
   private final long maxStaleMillis;
   private final UnknownCodes unknown;
-  private final Cache<LinkKey, Entry> memory;
-  private final Map<LinkKey, CompletableFuture<Boolean>> loading = new ConcurrentHashMap<>();
+  private final MemoryTier memory;
+  private final Map<LinkKey, CompletableFuture<Optional<Target>>> loading =
+      new ConcurrentHashMap<>();
   private final TierCounts memoryCounts;
   private final TierCounts unknownCounts;
   private final TierCounts postgresCounts;
 
   LinkCache(
-      CacheSettings settings,
+      MemoryTier memory,
       ChangeFeed feed,
       RedisTier redis,
       ReplicaTier replica,
@@ -61,38 +57,41 @@ public class LinkCache {
     this.heartbeat = heartbeat;
     this.maxStaleMillis = stale.maxStale().toMillis();
     this.unknown = new UnknownCodes(clock);
-    this.memory =
-        Caffeine.newBuilder()
-            .maximumWeight(settings.memory().toBytes())
-            .weigher(
-                (LinkKey key, Entry entry) ->
-                    ENTRY_BYTES + entry.target().url().length() + entry.target().host().length())
-            .executor(Runnable::run)
-            .build();
+    this.memory = memory;
     this.memoryCounts = TierCounts.of("memory", meters);
     this.unknownCounts = TierCounts.of("unknown", meters);
     this.postgresCounts = TierCounts.of("postgres", meters);
-    Gauge.builder("enlace.cache.entries", memory, Cache::estimatedSize)
-        .description("Links held in memory")
-        .register(meters);
+  }
+
+  /**
+   * Call before a visit consults anything in memory. It waits for Postgres only after the process
+   * was paused, or when what the node knows is too old to serve: then it throws a 503 if that
+   * fails.
+   */
+  public void requireFresh() {
+    if (heartbeat.isOverdue() && heartbeat.lagMillis() > maxStaleMillis) {
+      if (heartbeat.isFailing()) {
+        throw Problem.unavailable();
+      }
+      heartbeat.catchUp();
+    } else if (heartbeat.isBehindAfterPause()) {
+      heartbeat.awaitPoll();
+    }
   }
 
   /** The link, or null if there is none. Throws if that cannot be known. */
   public @Nullable Target get(LinkKey key, Function<LinkKey, Optional<Target>> loader) {
-    if (!heartbeat.isCurrent() && heartbeat.lagMillis() > maxStaleMillis) {
-      throw Problem.unavailable();
+    KnownChanges known = feed.known();
+    Target held = memory.trusted(key, known);
+    if (memoryCounts.count(held != null) || unknownCounts.count(unknown.contains(key))) {
+      return held;
     }
-    Entry entry = inMemory(key);
-    if (!memoryCounts.count(entry != null)) {
-      if (unknownCounts.count(unknown.contains(key))) {
-        return null;
-      }
-      entry = redis.trusted(key, feed.known());
-      if (entry != null) {
-        memory.put(key, entry);
-      }
+    Entry shared = redis.trusted(key, known);
+    if (shared == null) {
+      return gate.pass(() -> loadOnce(key, loader)).orElse(null);
     }
-    return entry != null ? entry.target() : gate.pass(() -> loadOnce(key, loader)).orElse(null);
+    memory.put(key, shared, known);
+    return shared.target();
   }
 
   /** Call after a creation has been committed. */
@@ -111,52 +110,49 @@ public class LinkCache {
     return feed.known().space();
   }
 
-  private @Nullable Entry inMemory(LinkKey key) {
-    Entry entry = memory.getIfPresent(key);
-    return entry != null && feed.known().trusts(key, entry) ? entry : null;
-  }
-
   private Optional<Target> loadOnce(LinkKey key, Function<LinkKey, Optional<Target>> loader) {
     for (int waits = 0; waits < MOST_WAITS; waits++) {
-      var mine = new CompletableFuture<Boolean>();
-      CompletableFuture<Boolean> theirs = loading.putIfAbsent(key, mine);
+      var mine = new CompletableFuture<Optional<Target>>();
+      CompletableFuture<Optional<Target>> theirs = loading.putIfAbsent(key, mine);
       if (theirs == null) {
         return lead(key, loader, mine);
       }
-      if (!theirs.join()) {
-        throw Problem.unavailable();
-      }
-      Entry entry = inMemory(key);
-      if (entry != null) {
-        return Optional.of(entry.target());
+      // Only their failure is shared.
+      theirs.join();
+      Target held = memory.trusted(key, feed.known());
+      if (held != null) {
+        return Optional.of(held);
       }
     }
     return load(key, loader);
   }
 
   private Optional<Target> lead(
-      LinkKey key, Function<LinkKey, Optional<Target>> loader, CompletableFuture<Boolean> done) {
-    boolean succeeded = false;
+      LinkKey key,
+      Function<LinkKey, Optional<Target>> loader,
+      CompletableFuture<Optional<Target>> done) {
     try {
       Optional<Target> target = load(key, loader);
-      succeeded = true;
+      loading.remove(key, done);
+      done.complete(target);
       return target;
-    } finally {
-      loading.remove(key);
-      done.complete(succeeded);
+    } catch (RuntimeException | Error e) {
+      loading.remove(key, done);
+      done.completeExceptionally(e);
+      throw e;
     }
   }
 
   private Optional<Target> load(LinkKey key, Function<LinkKey, Optional<Target>> loader) {
     // Another request may have finished the same load since this one missed.
-    Entry loaded = inMemory(key);
-    if (loaded != null || unknown.contains(key)) {
-      return Optional.ofNullable(loaded).map(Entry::target);
-    }
     KnownChanges known = feed.known();
+    Target loaded = memory.trusted(key, known);
+    if (loaded != null || unknown.contains(key)) {
+      return Optional.ofNullable(loaded);
+    }
     Entry entry = replica.trusted(key, known);
     if (entry == null) {
-      long asOf = known.asOf();
+      Moment asOf = known.asOf();
       UnknownCodes.Mark before = unknown.mark(key);
       Optional<Target> target = loader.apply(key);
       if (!postgresCounts.count(target.isPresent())) {
@@ -165,7 +161,7 @@ public class LinkCache {
       }
       entry = new Entry(known.space(), asOf, target.orElseThrow());
     }
-    memory.put(key, entry);
+    memory.put(key, entry, known);
     redis.putLater(key, entry);
     return Optional.of(entry.target());
   }

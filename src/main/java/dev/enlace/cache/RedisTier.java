@@ -21,7 +21,7 @@ class RedisTier implements AutoCloseable {
   private static final int MOST_QUEUED_WRITES = 1000;
 
   /** The number is the format of the value: change it when {@link Entry} or {@link Target} does. */
-  private static final String PREFIX = "enlace:1:";
+  private static final String PREFIX = "enlace:2:";
 
   private final SharedRedis redis;
   private final Duration lifetime;

@@ -2,6 +2,7 @@ package dev.enlace.cache;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.enlace.postgres.Heartbeat;
+import dev.enlace.postgres.LimitedConnection;
 import dev.enlace.problem.WrongSetting;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -20,6 +21,9 @@ import org.springframework.stereotype.Component;
  * Reads links from streaming replicas. Lag does no harm: what a replica holds is judged like any
  * cached entry, and what it lacks is looked for on the primary.
  *
+ * <p>A standby cannot count the transactions that have ended. So nodes write their floor to the
+ * primary, and a replica that shows that mark has replayed all that came before it.
+ *
  * <p>One failure takes the replicas out of use until the timer finds them well again.
  */
 @Component
@@ -30,8 +34,8 @@ class ReplicaTier implements AutoCloseable {
   private static final String FIND =
       "select "
           + Target.COLUMNS
-          + ", pg_snapshot_xmin(pg_current_snapshot())::text::bigint as as_of from links where"
-          + " domain_id = ? and code = ? and "
+          + ", pg_snapshot_xmin(pg_current_snapshot())::text::bigint as oldest_running, (select"
+          + " ended from incarnation) as ended from links where domain_id = ? and code = ? and "
           + FOLLOWS;
 
   private final @Nullable HikariDataSource pool;
@@ -90,7 +94,12 @@ class ReplicaTier implements AutoCloseable {
           replica
               .sql(FIND)
               .params(key.domainId(), key.code(), known.space())
-              .query((row, n) -> new Entry(known.space(), row.getLong("as_of"), Target.read(row)))
+              .query(
+                  (row, n) ->
+                      new Entry(
+                          known.space(),
+                          new Moment(row.getLong("oldest_running"), row.getLong("ended")),
+                          Target.read(row)))
               .optional()
               .filter(found -> known.trusts(key, found))
               .orElse(null);
@@ -107,20 +116,20 @@ class ReplicaTier implements AutoCloseable {
     if (pool == null) {
       return;
     }
-    String space = feed.known().space();
+    KnownChanges known = feed.known();
     String cause = "it is not a standby of the present primary";
     try {
-      JdbcClient replica = JdbcClient.create(pool);
-      if (replica.sql("select " + FOLLOWS).param(space).query(Boolean.class).single()) {
+      mark(known.space(), known.floor().ended());
+    } catch (DataAccessException e) {
+      // A replica that follows already is of most use while the primary is away.
+      cause = "the primary could not be marked: " + e.getMostSpecificCause();
+    }
+    try {
+      JdbcClient replica = JdbcClient.create(LimitedConnection.from(pool));
+      if (replica.sql("select " + FOLLOWS).param(known.space()).query(Boolean.class).single()) {
         usable = replica;
         failedProbes = 0;
         return;
-      }
-      if (!heartbeat.isFailing()) {
-        primary
-            .sql("update incarnation set space = ? where space <> ?")
-            .params(space, space)
-            .update();
       }
     } catch (DataAccessException e) {
       cause = e.getMostSpecificCause().toString();
@@ -128,6 +137,18 @@ class ReplicaTier implements AutoCloseable {
     usable = null;
     if (++failedProbes == 3) {
       log.warn("The replica is bypassed: {}", cause);
+    }
+  }
+
+  private void mark(String space, long ended) {
+    if (!heartbeat.isFailing()) {
+      primary
+          .sql(
+              "update incarnation set space = :space, ended = :ended where space <> :space or ended"
+                  + " < :ended")
+          .param("space", space)
+          .param("ended", ended)
+          .update();
     }
   }
 

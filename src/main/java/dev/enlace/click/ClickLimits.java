@@ -1,39 +1,137 @@
 package dev.enlace.click;
 
-import dev.enlace.postgres.DatabaseGate;
+import dev.enlace.limit.ConcurrencyLimit;
+import dev.enlace.postgres.ConnectionPool;
+import dev.enlace.postgres.Heartbeat;
+import dev.enlace.problem.Problem;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.springframework.beans.factory.annotation.Value;
 import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
+import org.springframework.transaction.support.TransactionTemplate;
 
-/** Counts the clicks of limited links in Postgres at once: the row's lock makes the limit exact. */
+/**
+ * Counts the clicks of limited links in Postgres at once: the row's lock makes the limit exact.
+ *
+ * <p>A visit that fails spends nothing. The click is committed only after its answer has arrived in
+ * time, and if the commit's own answer is lost, a timer asks what became of it and gives it back.
+ */
 @Component
 public class ClickLimits {
+  private static final int MOST_DOUBTS = 1000;
+  private static final String SERVER = "extract(epoch from pg_postmaster_start_time())::text";
   private static final String ANY_LEFT =
       "t.link_id = ? and l.id = t.link_id and (l.max_clicks is null or t.clicks < l.max_clicks)";
+  private static final String SPEND =
+      "update click_totals t set clicks = clicks + 1 from links l where "
+          + ANY_LEFT
+          + " returning pg_current_xact_id()::text, "
+          + SERVER;
+
+  /** Another server may have given the same id to another transaction. */
+  private static final String FATE =
+      "select coalesce(case when " + SERVER + " = ? then pg_xact_status(?::xid8) end, 'unknown')";
+
+  private record Spending(long linkId, String xid, String server) {}
 
   private final JdbcClient jdbc;
-  private final DatabaseGate gate;
+  private final TransactionTemplate transaction;
+  private final Heartbeat heartbeat;
+  private final ConcurrencyLimit limit;
+  private final BlockingQueue<Spending> inDoubt = new ArrayBlockingQueue<>(MOST_DOUBTS);
 
-  ClickLimits(JdbcClient jdbc, DatabaseGate gate) {
+  ClickLimits(
+      JdbcClient jdbc,
+      TransactionTemplate transaction,
+      Heartbeat heartbeat,
+      ConnectionPool pool,
+      @Value("${server.tomcat.threads.max}") int requestThreads) {
     this.jdbc = jdbc;
-    this.gate = gate;
+    this.transaction = transaction;
+    this.heartbeat = heartbeat;
+    this.limit =
+        new ConcurrencyLimit(
+            pool.quarter(), requestThreads / 4, Duration.ofSeconds(2), Problem::busy);
   }
 
   /** Uses up one click, or returns false if none is left. */
   public boolean spend(long linkId) {
-    return gate.pass(
-        () ->
-            jdbc.sql("update click_totals t set clicks = clicks + 1 from links l where " + ANY_LEFT)
-                    .param(linkId)
-                    .update()
-                == 1);
+    var spent = new ArrayList<Spending>();
+    try {
+      limit.run(
+          () ->
+              transaction.execute(
+                  status ->
+                      spent.addAll(
+                          jdbc.sql(SPEND)
+                              .param(linkId)
+                              .query(
+                                  (row, n) ->
+                                      new Spending(linkId, row.getString(1), row.getString(2)))
+                              .list())));
+    } catch (RuntimeException e) {
+      spent.forEach(inDoubt::offer);
+      throw e;
+    }
+    return settled(linkId, !spent.isEmpty());
   }
 
   public boolean hasAnyLeft(long linkId) {
-    return gate.pass(
-        () ->
-            jdbc.sql("select exists (select from click_totals t, links l where " + ANY_LEFT + ")")
-                .param(linkId)
-                .query(Boolean.class)
-                .single());
+    return settled(
+        linkId,
+        limit.run(
+            () ->
+                jdbc.sql(
+                        "select exists (select from click_totals t, links l where "
+                            + ANY_LEFT
+                            + ")")
+                    .param(linkId)
+                    .query(Boolean.class)
+                    .single()));
+  }
+
+  /** A link is not used up while a click of it may yet be given back. */
+  private boolean settled(long linkId, boolean anyLeft) {
+    if (!anyLeft && inDoubt.stream().anyMatch(doubt -> doubt.linkId() == linkId)) {
+      throw Problem.unavailable();
+    }
+    return anyLeft;
+  }
+
+  @Scheduled(fixedDelay = 250)
+  void refund() {
+    if (!heartbeat.isFailing()) {
+      List.copyOf(inDoubt).forEach(this::refund);
+    }
+  }
+
+  private void refund(Spending doubt) {
+    var decided = new AtomicBoolean();
+    try {
+      transaction.executeWithoutResult(
+          status -> {
+            String fate =
+                jdbc.sql(FATE).params(doubt.server(), doubt.xid()).query(String.class).single();
+            if (fate.equals("committed")) {
+              jdbc.sql(
+                      "update click_totals set clicks = clicks - 1 where link_id = ? and clicks >"
+                          + " 0")
+                  .param(doubt.linkId())
+                  .update();
+            }
+            decided.set(!fate.equals("in progress"));
+          });
+    } finally {
+      // Also if this commit fails in turn: a second refund would let a visitor too many through.
+      if (decided.get()) {
+        inDoubt.remove(doubt);
+      }
+    }
   }
 }

@@ -1,6 +1,10 @@
 package dev.enlace.click;
 
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
@@ -24,6 +28,12 @@ class ClickStore implements ClickSink {
       on conflict (link_id) do update set clicks = t.clicks + excluded.clicks
       """;
 
+  private static final String LOST =
+      """
+      select c.* from unnest(?::bigint[], ?::int[], ?::text[]) c (id, domain_id, code)
+      where (select id from links where domain_id = c.domain_id and code = c.code) is distinct from c.id
+      """;
+
   private final JdbcClient jdbc;
   private final Rollups rollups;
   private final TransactionTemplate transaction;
@@ -40,13 +50,42 @@ class ClickStore implements ClickSink {
         status -> {
           rollups.takeTurn();
           if (jdbc.sql(CLAIM).params(batch.writer(), batch.number()).update() == 1) {
+            Set<Clicked> lost = lost(batch);
+            List<Batch.Total> totals =
+                batch.totals().stream().filter(total -> !lost.contains(total.link())).toList();
             jdbc.sql(ADD)
-                .param(batch.totals().stream().mapToLong(total -> total.link().linkId()).toArray())
-                .param(batch.totals().stream().mapToLong(Batch.Total::clicks).toArray())
+                .param(totals.stream().mapToLong(total -> total.link().linkId()).toArray())
+                .param(totals.stream().mapToLong(Batch.Total::clicks).toArray())
                 .update();
-            rollups.add(batch.details());
+            rollups.add(
+                batch.details().stream().filter(detail -> !lost.contains(detail.link())).toList());
           }
         });
+  }
+
+  /** A restore can lose a link whose clicks are still on their way, and give its id to another. */
+  private Set<Clicked> lost(Batch batch) {
+    List<Clicked> links =
+        Stream.concat(
+                batch.totals().stream().map(Batch.Total::link),
+                batch.details().stream().map(Batch.Detail::link))
+            .distinct()
+            .toList();
+    return jdbc.sql(LOST)
+        .param(links.stream().mapToLong(Clicked::linkId).toArray())
+        .param(links.stream().mapToInt(Clicked::domainId).toArray())
+        .param(links.stream().map(Clicked::code).toArray(String[]::new))
+        .query((row, n) -> new Clicked(row.getLong(1), row.getInt(2), row.getString(3)))
+        .set();
+  }
+
+  /** The number of the writer's last batch that has been applied, or 0. */
+  long lastApplied(UUID writer) {
+    return jdbc.sql("select batch from click_writers where id = ?")
+        .param(writer)
+        .query(Long.class)
+        .optional()
+        .orElse(0L);
   }
 
   @Scheduled(initialDelay = 1, fixedDelay = 24, timeUnit = TimeUnit.HOURS)

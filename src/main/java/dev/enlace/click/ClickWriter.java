@@ -26,13 +26,20 @@ class ClickWriter implements SmartLifecycle {
   private final ClickRecorder recorder;
   private final Classifier classifier;
   private final ClickSink sink;
+  private final ClickBacklog backlog;
   private final UUID writer = UUID.randomUUID();
   private long number;
   private @Nullable Batch unacknowledged;
   private boolean failing;
   private volatile boolean running;
 
-  ClickWriter(ClickRecorder recorder, Classifier classifier, ClickSink sink, MeterRegistry meters) {
+  ClickWriter(
+      ClickRecorder recorder,
+      Classifier classifier,
+      ClickSink sink,
+      ClickBacklog backlog,
+      MeterRegistry meters) {
+    this.backlog = backlog;
     this.recorder = recorder;
     this.classifier = classifier;
     this.sink = sink;
@@ -73,6 +80,7 @@ class ClickWriter implements SmartLifecycle {
   private void send(List<Batch.Total> totals, List<Batch.Detail> details) {
     if (!totals.isEmpty() || !details.isEmpty()) {
       unacknowledged = new Batch(Batch.VERSION, writer, ++number, totals, details);
+      backlog.made(unacknowledged);
       resend();
     }
   }

@@ -3,10 +3,14 @@ package dev.enlace.click;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.enlace.postgres.DatabaseGate;
+import dev.enlace.postgres.Failures;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Clock;
+import java.util.Collection;
+import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -21,15 +25,13 @@ import org.springframework.kafka.core.ConsumerFactory;
 import org.springframework.kafka.core.KafkaAdmin;
 import org.springframework.kafka.core.KafkaTemplate;
 import org.springframework.kafka.listener.ConcurrentMessageListenerContainer;
+import org.springframework.kafka.listener.ConsumerAwareRebalanceListener;
 import org.springframework.kafka.listener.ContainerProperties;
 import org.springframework.kafka.listener.DefaultErrorHandler;
 import org.springframework.kafka.listener.MessageListener;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
 import org.springframework.util.backoff.FixedBackOff;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.PropertyNamingStrategies;
-import tools.jackson.databind.json.JsonMapper;
 
 /**
  * Sends this node's batches through a Kafka topic, and takes part in the group that applies them.
@@ -45,8 +47,7 @@ import tools.jackson.databind.json.JsonMapper;
     "!'${spring.kafka.bootstrap-servers:${spring.kafka.bootstrap-servers[0]:}}'.isBlank()")
 class KafkaClicks implements ClickSink, SmartLifecycle {
   private static final Logger log = LoggerFactory.getLogger(KafkaClicks.class);
-  private static final JsonMapper JSON =
-      JsonMapper.builder().propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE).build();
+
   private static final int PARTITIONS = 6;
   private static final int LARGEST_MESSAGE = 8 << 20;
 
@@ -54,6 +55,9 @@ class KafkaClicks implements ClickSink, SmartLifecycle {
   private final KafkaTemplate<String, String> producer;
   private final KafkaAdmin admin;
   private final ClickStore store;
+  private final ClickBacklog backlog;
+  private final Failures failures;
+  private final Clock clock;
   private final Counter skipped;
   private final ConcurrentMessageListenerContainer<String, String> consumer;
   private volatile int partitions;
@@ -66,18 +70,32 @@ class KafkaClicks implements ClickSink, SmartLifecycle {
       ConsumerFactory<String, String> consumers,
       KafkaAdmin admin,
       ClickStore store,
+      ClickBacklog backlog,
+      Failures failures,
+      Clock clock,
       MeterRegistry meters) {
     this.topic = topic;
     this.producer = producer;
     this.admin = admin;
     this.store = store;
+    this.backlog = backlog;
+    this.failures = failures;
+    this.clock = clock;
     this.skipped = meters.counter("enlace.click.messages.skipped");
     var settings = new ContainerProperties(topic);
     settings.setGroupId(topic + ".postgres");
     settings.setMessageListener((MessageListener<String, String>) this::apply);
+    settings.setConsumerRebalanceListener(
+        new ConsumerAwareRebalanceListener() {
+          @Override
+          public void onPartitionsRevoked(Collection<TopicPartition> revoked) {
+            revoked.forEach(partition -> backlog.released(partition.partition()));
+          }
+        });
     consumer = new ConcurrentMessageListenerContainer<>(consumers, settings);
     var retryForEver =
         new DefaultErrorHandler(new FixedBackOff(1000, FixedBackOff.UNLIMITED_ATTEMPTS));
+    retryForEver.setClassifications(Map.of(), true);
     retryForEver.setLogLevel(KafkaException.Level.DEBUG);
     consumer.setCommonErrorHandler(retryForEver);
   }
@@ -128,31 +146,31 @@ class KafkaClicks implements ClickSink, SmartLifecycle {
         .send(
             topic,
             Math.floorMod(batch.writer().hashCode(), partitions),
+            clock.millis(),
             batch.writer().toString(),
-            JSON.writeValueAsString(batch))
+            ClickMessages.write(batch))
         .orTimeout(5, SECONDS)
         .join();
   }
 
-  /** What fails for a passing cause is tried again. What can never be applied must not block. */
+  /** Only what is no batch is skipped. Any other failure is tried again until someone fixes it. */
   private void apply(ConsumerRecord<String, String> message) {
+    backlog.consuming(message.partition(), message.timestamp());
     try {
-      JsonNode json = JSON.readTree(message.value());
-      if (json.path("version").asInt(0) > Batch.VERSION) {
-        throw new KafkaException("This batch waits for a node of a later release");
+      Batch batch = ClickMessages.read(message.value());
+      if (batch == null) {
+        skipped.increment();
+        log.error(
+            "Skipping offset {} of partition {}, which is no batch of clicks",
+            message.offset(),
+            message.partition());
+      } else {
+        store.accept(batch);
       }
-      store.accept(JSON.treeToValue(json, Batch.class));
     } catch (RuntimeException e) {
-      if (e instanceof KafkaException || DatabaseGate.isOutage(e)) {
-        throw e;
-      }
-      skipped.increment();
-      log.error(
-          "Skipping offset {} of partition {}, which is no batch of clicks: {}",
-          message.offset(),
-          message.partition(),
-          e.getClass().getName());
+      throw failures.explain(e);
     }
+    backlog.released(message.partition());
   }
 
   @Override

@@ -36,12 +36,9 @@ class Rollups {
     this.jdbc = jdbc;
   }
 
-  /**
-   * Rows are read, added to and written back, so writers take turns. One that freezes is cut off.
-   */
+  /** Rows are read, added to and written back, so writers take turns. */
   void takeTurn() {
-    jdbc.sql("set local idle_in_transaction_session_timeout = 3000; set local lock_timeout = 3500")
-        .update();
+
     jdbc.sql("select pg_advisory_xact_lock(1, 1)").query().singleRow();
   }
 

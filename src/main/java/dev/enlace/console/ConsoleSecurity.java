@@ -1,6 +1,7 @@
 package dev.enlace.console;
 
 import dev.enlace.access.Callers;
+import dev.enlace.access.NoCaching;
 import dev.enlace.domain.BaseUrl;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
@@ -46,6 +47,8 @@ class ConsoleSecurity implements WebMvcConfigurer {
         .headers(
             headers ->
                 headers
+                    .cacheControl(cache -> cache.disable())
+                    .addHeaderWriter(new NoCaching())
                     .contentSecurityPolicy(csp -> csp.policyDirectives(POLICY))
                     .referrerPolicy(
                         referrer ->

@@ -2,7 +2,7 @@ package dev.enlace.console;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.enlace.postgres.DatabaseGate;
+import dev.enlace.postgres.Failures;
 import dev.enlace.problem.Problem;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
@@ -21,24 +21,26 @@ import org.thymeleaf.spring6.view.ThymeleafViewResolver;
 @Order(0)
 class ErrorPages {
   private final ThymeleafViewResolver views;
+  private final Failures failures;
 
-  ErrorPages(ThymeleafViewResolver views) {
+  ErrorPages(ThymeleafViewResolver views, Failures failures) {
+    this.failures = failures;
     this.views = views;
   }
 
   @ExceptionHandler({DataAccessException.class, TransactionException.class})
-  void outage(RuntimeException failure, HttpServletRequest request, HttpServletResponse response)
+  void failure(RuntimeException failure, HttpServletRequest request, HttpServletResponse response)
       throws ServletException {
-    if (!DatabaseGate.isOutage(failure)) {
-      throw failure;
-    }
-    show(Problem.unavailable(), request, response);
+    show(failures.explain(failure), request, response);
   }
 
   @ExceptionHandler
   void show(Problem problem, HttpServletRequest request, HttpServletResponse response)
       throws ServletException {
     if (response.isCommitted()) {
+      if (problem.code().status() < 500) {
+        return;
+      }
       throw problem;
     }
     problem.writeHead(response);

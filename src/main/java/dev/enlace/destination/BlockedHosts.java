@@ -9,6 +9,8 @@ import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
 import dev.enlace.problem.Texts;
 import io.swagger.v3.oas.annotations.media.Schema;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Arrays;
@@ -46,8 +48,9 @@ public class BlockedHosts {
     this.clock = clock;
     revisions.follow(
         "blocked_hosts",
-        source ->
-            blocks = read(source).stream().collect(Collectors.toMap(Block::host, block -> block)));
+        "true",
+        BlockedHosts::read,
+        rows -> blocks = rows.stream().collect(Collectors.toMap(Block::host, block -> block)));
   }
 
   /** The block that covers a canonical host, or null. It costs no I/O. */
@@ -65,8 +68,24 @@ public class BlockedHosts {
     return block;
   }
 
+  /** As {@link #covering}, for an address that was checked when it was stored. */
+  public @Nullable Block coveringAddress(String url) {
+    return blocks.isEmpty() ? null : covering(Destination.parse(url, "url").host());
+  }
+
+  /** Throws a 400 that names the field if the host is blocked. */
+  public void requireUnblocked(String host, String field) {
+    Block block = covering(host);
+    if (block != null) {
+      throw Problem.inField(
+          ErrorCode.BLOCKED_HOST,
+          field,
+          "leads to " + block.host() + ", which is blocked here. Give another destination.");
+    }
+  }
+
   public List<Block> list() {
-    return read(jdbc);
+    return jdbc.sql("select * from blocked_hosts order by host").query(BlockedHosts::read).list();
   }
 
   public Block add(@Nullable String host, @Nullable String reason, String admin) {
@@ -104,16 +123,11 @@ public class BlockedHosts {
     }
   }
 
-  private static List<Block> read(JdbcClient source) {
-    return source
-        .sql("select * from blocked_hosts order by host")
-        .query(
-            (row, n) ->
-                new Block(
-                    row.getString("host"),
-                    row.getString("reason"),
-                    row.getString("blocked_by"),
-                    requireNonNull(Times.read(row, "created_at"))))
-        .list();
+  private static Block read(ResultSet row, int number) throws SQLException {
+    return new Block(
+        row.getString("host"),
+        row.getString("reason"),
+        row.getString("blocked_by"),
+        requireNonNull(Times.read(row, "created_at")));
   }
 }

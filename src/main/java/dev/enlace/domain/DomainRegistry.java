@@ -1,5 +1,6 @@
 package dev.enlace.domain;
 
+import dev.enlace.destination.BlockedHosts;
 import dev.enlace.destination.Destination;
 import dev.enlace.destination.Hosts;
 import dev.enlace.postgres.Heartbeat;
@@ -30,8 +31,11 @@ public class DomainRegistry {
   private final Domains domains;
   private final BaseUrl base;
   private final Heartbeat heartbeat;
+  private final BlockedHosts blocked;
 
-  DomainRegistry(JdbcClient jdbc, Domains domains, BaseUrl base, Heartbeat heartbeat) {
+  DomainRegistry(
+      JdbcClient jdbc, Domains domains, BaseUrl base, Heartbeat heartbeat, BlockedHosts blocked) {
+    this.blocked = blocked;
     this.jdbc = jdbc;
     this.domains = domains;
     this.base = base;
@@ -39,6 +43,13 @@ public class DomainRegistry {
   }
 
   public Domain add(NewDomain request) {
+    requireUnblocked(request.rootUrl(), null, "root_url");
+    requireUnblocked(request.notFoundUrl(), null, "not_found_url");
+    return restore(request);
+  }
+
+  /** As {@link #add}, for an import: a page on a blocked host is kept, and unused while it is. */
+  public Domain restore(NewDomain request) {
     String host = Hosts.typed(request.host(), "host");
     Pages pages = checked(new Pages(request.rootUrl(), request.notFoundUrl()), host, "");
     if (domains.all().size() >= MOST) {
@@ -64,6 +75,23 @@ public class DomainRegistry {
   /** Sets the pages whose JSON names are given, and leaves the other. */
   public Domain change(String host, Set<String> given, Pages request) {
     Domain domain = existing(host);
+    requireUnblocked(request.rootUrl(), domain.rootUrl(), "root_url");
+    requireUnblocked(request.notFoundUrl(), domain.notFoundUrl(), "not_found_url");
+    return change(domain, given, request);
+  }
+
+  /** Sets both pages for an import, as {@link #restore(NewDomain)} does. */
+  public void restorePages(Domain domain, Pages request) {
+    change(domain, Set.of("root_url", "not_found_url"), request);
+  }
+
+  private void requireUnblocked(@Nullable String page, @Nullable String present, String field) {
+    if (page != null && !page.isBlank() && !page.equals(present)) {
+      blocked.requireUnblocked(Destination.parse(page, field).host(), field);
+    }
+  }
+
+  private Domain change(Domain domain, Set<String> given, Pages request) {
     Pages pages = checked(request, domain.host(), domain.isDefault() ? base.path() : "");
     jdbc.sql(
             """

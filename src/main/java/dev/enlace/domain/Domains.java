@@ -1,7 +1,5 @@
 package dev.enlace.domain;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.enlace.destination.Destination;
 import dev.enlace.destination.Hosts;
 import dev.enlace.postgres.Heartbeat;
@@ -22,6 +20,8 @@ import org.springframework.util.StringUtils;
 /** The short domains, held in memory by every node. Only a miss by name or id costs I/O. */
 @Component
 public class Domains {
+  private static final String WWW = "www.";
+
   private record Row(
       int id, @Nullable String host, @Nullable String rootUrl, @Nullable String notFoundUrl) {}
 
@@ -36,10 +36,17 @@ public class Domains {
     this.heartbeat = heartbeat;
     revisions.follow(
         "domains",
-        jdbc -> {
+        "true",
+        (row, n) ->
+            new Row(
+                row.getInt("id"),
+                row.getString("host"),
+                row.getString("root_url"),
+                row.getString("not_found_url")),
+        rows -> {
           var next = new Known(new HashMap<>(), new HashMap<>());
-          for (Row row : jdbc.sql("select * from domains").query(Row.class).list()) {
-            next.byId().put(requireNonNull(row).id(), row);
+          for (Row row : rows) {
+            next.byId().put(row.id(), row);
             if (row.host() != null) {
               next.idsByHost().put(row.host(), row.id());
             }
@@ -60,16 +67,17 @@ public class Domains {
     }
   }
 
-  /** The domain that a visit's Host means. */
+  /** The domain that a visit's Host means. With or without {@code www.} it means the same. */
   public int idForVisit(String serverName) {
-    // A paused node catches up here, or it could look for the code on the wrong domain.
-    heartbeat.isCurrent();
-    Map<String, Integer> ids = known.idsByHost();
-    return ids.isEmpty()
-        ? Domain.DEFAULT
-        : ids.getOrDefault(
-            StringUtils.trimTrailingCharacter(serverName.toLowerCase(Locale.ROOT), '.'),
-            Domain.DEFAULT);
+    if (known.idsByHost().isEmpty()) {
+      return Domain.DEFAULT;
+    }
+    String host = StringUtils.trimTrailingCharacter(serverName.toLowerCase(Locale.ROOT), '.');
+    Integer id = find(host);
+    if (id == null) {
+      id = find(host.startsWith(WWW) ? host.substring(WWW.length()) : WWW + host);
+    }
+    return id == null ? Domain.DEFAULT : id;
   }
 
   public Domain byId(int id) {

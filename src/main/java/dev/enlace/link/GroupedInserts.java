@@ -55,7 +55,7 @@ class GroupedInserts implements AutoCloseable {
   Optional<Long> insert(LinkKey key, Draft draft) {
     var mine = new Waiting(key, draft, new CompletableFuture<>());
     if (!queue.offer(mine)) {
-      throw Problem.unavailable();
+      throw Problem.busy();
     }
     writer.execute(this::writeQueued);
     try {
@@ -67,7 +67,7 @@ class GroupedInserts implements AutoCloseable {
       throw Problem.unavailable();
     } catch (TimeoutException e) {
       queue.remove(mine);
-      throw Problem.unavailable();
+      throw Problem.busy();
     }
   }
 

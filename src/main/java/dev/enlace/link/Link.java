@@ -74,16 +74,20 @@ class Link {
         clicks);
   }
 
+  void requireNotDeleted() {
+    if (deleted) {
+      throw new Problem(
+          ErrorCode.LINK_DELETED, "This link was deleted, which is final. Create a new one.");
+    }
+  }
+
   /** Makes a new version, unless nothing differs. A deleted link stays as it is. */
   void change(Terms terms, Standing standing) {
     StoredLink before = stored();
     if (terms.equals(before.terms()) && standing.equals(before.standing())) {
       return;
     }
-    if (deleted) {
-      throw new Problem(
-          ErrorCode.LINK_DELETED, "This link was deleted, which is final. Create a new one.");
-    }
+    requireNotDeleted();
     version++;
     longUrl = terms.longUrl();
     host = terms.host();

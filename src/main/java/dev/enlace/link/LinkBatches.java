@@ -5,8 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.enlace.cache.LinkCache;
 import dev.enlace.cache.LinkKey;
 import dev.enlace.code.IdGenerator;
-import dev.enlace.postgres.DatabaseGate;
-import dev.enlace.problem.ErrorCode;
+import dev.enlace.postgres.Failures;
 import dev.enlace.problem.Problem;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -26,13 +25,16 @@ public class LinkBatches {
   private final LinkRules rules;
   private final IdGenerator ids;
   private final LinkCache cache;
+  private final Failures failures;
 
   LinkBatches(
       LinkService service,
       LinkRepository links,
       LinkRules rules,
       IdGenerator ids,
-      LinkCache cache) {
+      LinkCache cache,
+      Failures failures) {
+    this.failures = failures;
     this.service = service;
     this.links = links;
     this.rules = rules;
@@ -83,7 +85,7 @@ public class LinkBatches {
       } else if (results[i] == null) {
         results[i] = one(actor, items.get(i), key == null ? null : key + "#" + i);
         Problem refusal = results[i].problem();
-        outage = refusal != null && refusal.code() == ErrorCode.UNAVAILABLE ? refusal : null;
+        outage = refusal != null && refusal.code().status() >= 500 ? refusal : null;
       }
     }
     return List.of(results);
@@ -92,13 +94,8 @@ public class LinkBatches {
   private Result one(Actor actor, Supplier<NewLink> item, @Nullable String key) {
     try {
       return new Result(service.create(actor, item.get(), key), null);
-    } catch (Problem refusal) {
-      return new Result(null, refusal);
     } catch (RuntimeException e) {
-      if (!DatabaseGate.isOutage(e)) {
-        throw e;
-      }
-      return new Result(null, Problem.unavailable());
+      return new Result(null, failures.explain(e));
     }
   }
 }

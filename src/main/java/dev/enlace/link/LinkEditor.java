@@ -47,6 +47,7 @@ public class LinkEditor {
         version,
         patch.values().reason(),
         link -> {
+          link.requireNotDeleted();
           StoredLink old = link.stored();
           Terms terms = rules.patched(old.terms(), patch, actor);
           link.change(terms, rules.patched(old.standing(), terms, patch, actor));

@@ -35,7 +35,9 @@ public class LinkImports implements AutoCloseable {
     CREATED,
     UNCHANGED,
     /** Its code belongs to another link. */
-    TAKEN
+    TAKEN,
+    /** Its code belonged to another link, which was deleted. */
+    RETIRED
   }
 
   /** An arrival that has passed the rules. */
@@ -52,7 +54,8 @@ public class LinkImports implements AutoCloseable {
     }
   }
 
-  private record Existing(String longUrl, UUID fingerprint, @Nullable String owner) {
+  private record Existing(
+      String longUrl, UUID fingerprint, @Nullable String owner, boolean deleted) {
     /** The fingerprint still matches after an edit, so a link that has been changed stays so. */
     boolean is(Draft draft, Actor actor) {
       return fingerprint.equals(draft.fingerprint())
@@ -202,7 +205,10 @@ public class LinkImports implements AutoCloseable {
   }
 
   private static Outcome against(@Nullable Existing existing, Draft draft, Actor actor) {
-    return existing != null && existing.is(draft, actor) ? Outcome.UNCHANGED : Outcome.TAKEN;
+    if (existing != null && existing.is(draft, actor)) {
+      return Outcome.UNCHANGED;
+    }
+    return existing != null && existing.deleted() ? Outcome.RETIRED : Outcome.TAKEN;
   }
 
   private Map<LinkKey, Existing> existing(List<Draft> drafts) {
@@ -211,7 +217,7 @@ public class LinkImports implements AutoCloseable {
       jdbc.sql(
               """
               select l.* from unnest(?::int[], ?::text[]) k (domain_id, code), lateral (
-                select domain_id, code, long_url, fingerprint, owner from links
+                select domain_id, code, long_url, fingerprint, owner, deleted from links
                 where domain_id = k.domain_id and code = k.code limit 1) l
               """)
           .param(drafts.stream().mapToInt(Draft::domainId).toArray())
@@ -220,7 +226,11 @@ public class LinkImports implements AutoCloseable {
               row -> {
                 found.put(
                     new LinkKey(row.getInt(1), row.getString(2)),
-                    new Existing(row.getString(3), row.getObject(4, UUID.class), row.getString(5)));
+                    new Existing(
+                        row.getString(3),
+                        row.getObject(4, UUID.class),
+                        row.getString(5),
+                        row.getBoolean(6)));
               });
     }
     return found;

@@ -112,12 +112,6 @@ class LinkRules {
   }
 
   private void requireUnblocked(Terms terms) {
-    BlockedHosts.Block block = blocked.covering(terms.host());
-    if (block != null) {
-      throw Problem.inField(
-          ErrorCode.BLOCKED_HOST,
-          "long_url",
-          "leads to " + block.host() + ", which is blocked here. Give another destination.");
-    }
+    blocked.requireUnblocked(terms.host(), "long_url");
   }
 }

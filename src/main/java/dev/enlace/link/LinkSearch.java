@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.enlace.code.Codes;
 import dev.enlace.domain.Domains;
+import dev.enlace.postgres.Reports;
 import dev.enlace.postgres.Times;
 import dev.enlace.problem.Problem;
 import dev.enlace.problem.Texts;
@@ -42,13 +43,13 @@ public class LinkSearch {
   /** {@code nextCursor} is null on the last page. */
   public record Page(List<LinkView> items, @Nullable String nextCursor) {}
 
-  private final PageReader reader;
+  private final Reports reports;
   private final Statuses statuses;
   private final Domains domains;
   private final Clock clock;
 
-  LinkSearch(PageReader reader, Statuses statuses, Domains domains, Clock clock) {
-    this.reader = reader;
+  LinkSearch(Reports reports, Statuses statuses, Domains domains, Clock clock) {
+    this.reports = reports;
     this.statuses = statuses;
     this.domains = domains;
     this.clock = clock;
@@ -105,11 +106,21 @@ public class LinkSearch {
             .orElse(text);
   }
 
-  /** Every link that the caller may see, deleted ones too, oldest first. It reads page by page. */
+  /**
+   * Every link that the caller may see, deleted ones too, oldest first. It reads page by page. A
+   * block of a host shows in a link's status alone, since it is no part of the link.
+   */
   public Stream<List<LinkView>> pages(Actor actor, @Nullable String tag, @Nullable String domain) {
     Ordering order = Ordering.OLDEST;
     Function<@Nullable String, List<LinkView>> after =
-        cursor -> find(chosen(actor, tag, domain), order, cursor, MOST);
+        cursor -> {
+          LinkQuery query = chosen(actor, tag, domain);
+          return reports
+              .readPatiently(jdbc -> PageReader.read(jdbc, query, order, cursor, MOST))
+              .stream()
+              .map(statuses::viewAsStored)
+              .toList();
+        };
     return Stream.iterate(
         after.apply(null),
         page -> !page.isEmpty(),
@@ -125,6 +136,8 @@ public class LinkSearch {
   }
 
   private List<LinkView> find(LinkQuery query, Ordering order, @Nullable String cursor, int limit) {
-    return reader.read(query, order, cursor, limit).stream().map(statuses::view).toList();
+    return reports.read(jdbc -> PageReader.read(jdbc, query, order, cursor, limit)).stream()
+        .map(statuses::view)
+        .toList();
   }
 }

@@ -134,7 +134,11 @@ public class LinkService {
         throw Problem.inField(
             ErrorCode.ALIAS_TAKEN,
             "custom_alias",
-            Problem.quote(alias) + " is taken. Choose another.");
+            Problem.quote(alias)
+                + (isRetired(new LinkKey(draft.domainId(), alias))
+                    ? " is retired: its link was deleted, and a code is never used again."
+                    : " is taken.")
+                + " Choose another.");
       }
       collisions.increment();
     }
@@ -142,6 +146,10 @@ public class LinkService {
       throw IdGenerator.noFreeCode();
     }
     return draft.code(ids, attempt);
+  }
+
+  private boolean isRetired(LinkKey key) {
+    return links.findTarget(key).filter(Target::deleted).isPresent();
   }
 
   /** Requests that must come to one link take turns, and each looks for it before inserting. */

@@ -2,6 +2,7 @@ package dev.enlace.link;
 
 import dev.enlace.cache.LinkKey;
 import dev.enlace.cache.Target;
+import dev.enlace.postgres.ConnectionPool;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Map;
@@ -30,14 +31,17 @@ class LinkStatementsImpl implements LinkStatements {
                   + " reason, deleted, imported_clicks");
 
   private final JdbcClient jdbc;
+  private final ConnectionPool pool;
 
-  LinkStatementsImpl(JdbcClient jdbc) {
+  LinkStatementsImpl(JdbcClient jdbc, ConnectionPool pool) {
+    this.pool = pool;
     this.jdbc = jdbc;
   }
 
   @Override
   public Optional<Target> findTarget(LinkKey key) {
-    return jdbc.sql("select " + Target.COLUMNS + " from links where domain_id = ? and code = ?")
+    return pool.lookups()
+        .sql("select " + Target.COLUMNS + " from links where domain_id = ? and code = ?")
         .params(key.domainId(), key.code())
         .query((row, n) -> Target.read(row))
         .optional();

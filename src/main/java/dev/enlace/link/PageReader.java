@@ -1,11 +1,9 @@
 package dev.enlace.link;
 
-import dev.enlace.postgres.Reports;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
-import org.springframework.stereotype.Component;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
@@ -16,26 +14,21 @@ import tools.jackson.databind.json.JsonMapper;
  * confined to a stretch, which grows only while it is shorter than the expected number of matches.
  * After that it is cheaper to gather them all through the filter's own index, and sort them.
  */
-@Component
-class PageReader {
+final class PageReader {
   private static final int GROWTH = 4;
   private static final String TOTALS = "click_totals";
 
-  private final Reports reports;
+  private PageReader() {}
 
-  PageReader(Reports reports) {
-    this.reports = reports;
-  }
-
-  List<StoredLink> read(LinkQuery filters, Ordering order, @Nullable String cursor, int limit) {
+  static List<StoredLink> read(
+      JdbcClient jdbc, LinkQuery filters, Ordering order, @Nullable String cursor, int limit) {
     LinkQuery query = order.after(cursor, filters);
-    return reports.read(
-        jdbc ->
-            order == Ordering.CLICKS
-                ? byClicks(jdbc, query, order.after(cursor, new LinkQuery()), limit)
-                : query.isScattered()
-                    ? byAge(jdbc, query, order, limit)
-                    : rows(jdbc, TOTALS, query, query.where(), order, limit));
+    if (order == Ordering.CLICKS) {
+      return byClicks(jdbc, query, order.after(cursor, new LinkQuery()), limit);
+    }
+    return query.isScattered()
+        ? byAge(jdbc, query, order, limit)
+        : rows(jdbc, TOTALS, query, query.where(), order, limit);
   }
 
   private static List<StoredLink> byAge(

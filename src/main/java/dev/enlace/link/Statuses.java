@@ -40,6 +40,15 @@ class Statuses {
     if (block != null && standing.disabledBy() != Standing.Authority.ADMIN) {
       standing = new Standing(Standing.Authority.ADMIN, block.explanation(), standing.deleted());
     }
+    return view(link, standing);
+  }
+
+  /** With the link's own takedown, whether or not its host is blocked. */
+  LinkView viewAsStored(StoredLink link) {
+    return view(link, link.standing());
+  }
+
+  private LinkView view(StoredLink link, Standing standing) {
     Status status = of(link.target());
     Long limit = link.terms().maxClicks();
     boolean usedUp = status == Status.ACTIVE && limit != null && link.clicks() >= limit;

@@ -118,8 +118,9 @@ class TermRules {
       throw Problem.invalid("ttl_seconds", "and expires_at cannot both be given. Keep one.");
     }
     // Not Duration.between, which would overflow in nanoseconds and throw inside on every call.
-    if (ttlSeconds < 1 || ttlSeconds > Times.LATEST.getEpochSecond() - now.getEpochSecond()) {
-      throw Problem.invalid("ttl_seconds", "must be at least 1, and end before the year 10000.");
+    if (ttlSeconds > Times.LATEST.getEpochSecond() - now.getEpochSecond()
+        || ttlSeconds <= Times.EARLIEST.getEpochSecond() - now.getEpochSecond()) {
+      throw Problem.invalid("ttl_seconds", "must end in the years 1 to 9999.");
     }
     return now.plusSeconds(ttlSeconds);
   }

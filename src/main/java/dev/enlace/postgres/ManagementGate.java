@@ -1,5 +1,6 @@
 package dev.enlace.postgres;
 
+import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
@@ -7,6 +8,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.List;
+import org.apache.tomcat.util.http.InvalidParameterException;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
@@ -24,10 +26,15 @@ class ManagementGate extends OncePerRequestFilter {
       List.of("/actuator/", "/favicon.ico", "/robots.txt");
 
   private final Heartbeat heartbeat;
+  private final Failures failures;
   private final DatabaseGate gate;
 
-  ManagementGate(Heartbeat heartbeat, @Value("${server.tomcat.threads.max}") int requestThreads) {
+  ManagementGate(
+      Heartbeat heartbeat,
+      Failures failures,
+      @Value("${server.tomcat.threads.max}") int requestThreads) {
     this.heartbeat = heartbeat;
+    this.failures = failures;
     this.gate = new DatabaseGate(heartbeat, requestThreads);
   }
 
@@ -45,18 +52,19 @@ class ManagementGate extends OncePerRequestFilter {
       gate.enter();
       try {
         // Keys and blocked hosts are judged from memory, which must not be old.
-        if (!heartbeat.isCurrent()) {
-          heartbeat.catchUp();
-        }
+        heartbeat.requireCurrent();
         chain.doFilter(request, response);
       } finally {
         gate.leave();
       }
+    } catch (InvalidParameterException e) {
+      new Problem(ErrorCode.INVALID_REQUEST, "The form is malformed, or broke off before its end.")
+          .writeTo(response);
     } catch (RuntimeException e) {
-      if (response.isCommitted() || !(e instanceof Problem || DatabaseGate.isOutage(e))) {
+      if (response.isCommitted()) {
         throw e;
       }
-      (e instanceof Problem problem ? problem : Problem.unavailable()).writeTo(response);
+      failures.explain(e).writeTo(response);
     }
   }
 }

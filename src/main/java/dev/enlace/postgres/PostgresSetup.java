@@ -1,13 +1,16 @@
 package dev.enlace.postgres;
 
+import com.zaxxer.hikari.HikariDataSource;
 import dev.enlace.problem.WrongSetting;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.Properties;
 import javax.sql.DataSource;
+import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.boot.flyway.autoconfigure.FlywayConfigurationCustomizer;
 import org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails;
+import org.springframework.boot.task.ThreadPoolTaskSchedulerCustomizer;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.ConditionContext;
 import org.springframework.context.annotation.Conditional;
@@ -23,6 +26,22 @@ class PostgresSetup {
   @Conditional(NoDatabaseGiven.class)
   EmbeddedPostgres embeddedPostgres(DataDirectory data) {
     return EmbeddedPostgres.start(data);
+  }
+
+  @Bean
+  static BeanPostProcessor limitedDataSource() {
+    return new BeanPostProcessor() {
+      @Override
+      public Object postProcessAfterInitialization(Object bean, String name) {
+        return bean instanceof HikariDataSource pool ? new GeneralDataSource(pool) : bean;
+      }
+    };
+  }
+
+  /** A timer that fails for a lasting cause would otherwise log it on every round. */
+  @Bean
+  ThreadPoolTaskSchedulerCustomizer timerFailures(Failures failures) {
+    return scheduler -> scheduler.setErrorHandler(failures::explain);
   }
 
   /** Migrations get connections of their own: they may run far longer than a request's query. */

@@ -1,38 +1,53 @@
 package dev.enlace.postgres;
 
-import java.util.HashMap;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
-import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.core.RowMapper;
 import org.springframework.stereotype.Component;
 
-/** Keeps copies of small tables in memory true, by reading a table again when it has changed. */
+/** Keeps copies of small tables in memory true. A changed table arrives with the poll itself. */
 @Component
 public class Revisions {
-  private final Map<String, Consumer<JdbcClient>> readers = new ConcurrentHashMap<>();
-  private final Map<String, String> seen = new HashMap<>();
+  private static final String CHANGED =
+      "select r.revision, t.* from revisions r left join lateral (select true as present, * from %s"
+          + " offset 0) t on true where r.topic = ? and r.revision::text <> ?";
+
+  private final Heartbeat heartbeat;
 
   Revisions(Heartbeat heartbeat) {
-    heartbeat.watch(this::poll);
+    this.heartbeat = heartbeat;
   }
 
-  /** The reader runs on the heartbeat's thread, first before any request is served. */
-  public void follow(String table, Consumer<JdbcClient> reader) {
-    readers.put(table, reader);
-  }
-
-  private void poll(JdbcClient jdbc) {
-    jdbc.sql("select topic, revision from revisions")
-        .query((row, n) -> Map.entry(row.getString(1), row.getString(2)))
-        .list()
-        .forEach(
-            current -> {
-              Consumer<JdbcClient> reader = readers.get(current.getKey());
-              if (reader != null && !current.getValue().equals(seen.get(current.getKey()))) {
-                reader.accept(jdbc);
-                seen.put(current.getKey(), current.getValue());
-              }
-            });
+  /**
+   * The follower gets the rows that meet the condition, on the heartbeat's thread: before any
+   * request is served, and after each change to the table.
+   */
+  public <T> void follow(
+      String table, String condition, RowMapper<T> mapper, Consumer<List<T>> follower) {
+    String sql = CHANGED.formatted(table + " where " + condition);
+    var seen = new AtomicReference<>("");
+    heartbeat.watch(
+        () ->
+            new Question(
+                sql,
+                List.of(table, requireNonNull(seen.get())),
+                rows -> {
+                  var all = new ArrayList<T>();
+                  String revision = null;
+                  while (rows.next()) {
+                    revision = rows.getString("revision");
+                    if (rows.getBoolean("present")) {
+                      all.add(mapper.mapRow(rows, all.size()));
+                    }
+                  }
+                  if (revision != null) {
+                    follower.accept(all);
+                    seen.set(revision);
+                  }
+                }));
   }
 }

@@ -19,7 +19,7 @@ public final class Times {
   /** RFC 3339 has four digits for the year. */
   public static final Instant LATEST = Instant.parse("9999-12-31T23:59:59.999999Z");
 
-  private static final Instant EARLIEST = Instant.parse("0001-01-01T00:00:00Z");
+  public static final Instant EARLIEST = Instant.parse("0001-01-01T00:00:00Z");
 
   private Times() {}
 

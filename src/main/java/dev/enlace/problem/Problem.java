@@ -61,6 +61,12 @@ public final class Problem extends RuntimeException {
     return new Problem(ErrorCode.UNAVAILABLE, "The database is not answering. Try again shortly.");
   }
 
+  public static Problem busy() {
+    return new Problem(
+        ErrorCode.UNAVAILABLE,
+        "Too many requests are waiting for the database. Try again shortly.");
+  }
+
   public static Problem rateLimited(String detail, long retryAfterSeconds) {
     return new Problem(ErrorCode.RATE_LIMITED, null, detail, retryAfterSeconds);
   }
@@ -84,7 +90,7 @@ public final class Problem extends RuntimeException {
   /** Sets the status and headers, for a caller that writes a body of its own. */
   public void writeHead(HttpServletResponse response) {
     response.setStatus(code.status());
-    response.setHeader(HttpHeaders.CACHE_CONTROL, "no-store");
+    response.setHeader(HttpHeaders.CACHE_CONTROL, CachePolicy.NEVER);
     if (retryAfterSeconds > 0) {
       response.setHeader(HttpHeaders.RETRY_AFTER, Long.toString(retryAfterSeconds));
     }

@@ -2,16 +2,21 @@ package dev.enlace.redirect;
 
 import dev.enlace.agent.Agent;
 import dev.enlace.agent.Agents;
+import dev.enlace.cache.LinkCache;
 import dev.enlace.cache.LinkKey;
 import dev.enlace.cache.Target;
 import dev.enlace.click.ClickLimits;
 import dev.enlace.click.ClickRecorder;
 import dev.enlace.code.Codes;
+import dev.enlace.destination.BlockedHosts;
+import dev.enlace.domain.BasePath;
 import dev.enlace.domain.Domain;
 import dev.enlace.domain.Domains;
+import dev.enlace.limit.WholeBody;
 import dev.enlace.link.LinkService;
 import dev.enlace.link.Resolution;
 import dev.enlace.link.Status;
+import dev.enlace.postgres.Failures;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
 import io.swagger.v3.oas.annotations.Operation;
@@ -25,6 +30,7 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.io.IOUtils;
 import org.springframework.http.HttpHeaders;
 import org.springframework.util.StringUtils;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -34,6 +40,7 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @Tag(name = "Visits")
 class RedirectController {
+  private static final int LONGEST_FORM = 64 * 1024;
   private static final Pattern PREVIEW = Pattern.compile("(.*)(?:\\+|%2[bB])/?");
 
   private final LinkService links;
@@ -44,6 +51,9 @@ class RedirectController {
   private final Redirects redirects;
   private final VisitorPages pages;
   private final RedirectMetrics metrics;
+  private final LinkCache cache;
+  private final BlockedHosts blocked;
+  private final Failures failures;
 
   RedirectController(
       LinkService links,
@@ -53,7 +63,13 @@ class RedirectController {
       Agents agents,
       Redirects redirects,
       VisitorPages pages,
-      RedirectMetrics metrics) {
+      RedirectMetrics metrics,
+      LinkCache cache,
+      BlockedHosts blocked,
+      Failures failures) {
+    this.cache = cache;
+    this.blocked = blocked;
+    this.failures = failures;
     this.links = links;
     this.domains = domains;
     this.clicks = clicks;
@@ -84,8 +100,8 @@ class RedirectController {
     Outcome outcome;
     try {
       outcome = answer(request, response);
-    } catch (Problem unavailable) {
-      pages.refuse(request, response, unavailable);
+    } catch (RuntimeException e) {
+      pages.refuse(request, response, failures.explain(e));
       outcome = Outcome.UNAVAILABLE;
     }
     metrics.record(outcome, System.nanoTime() - began);
@@ -93,9 +109,11 @@ class RedirectController {
 
   private Outcome answer(HttpServletRequest request, HttpServletResponse response)
       throws IOException {
+    cache.requireFresh();
     int domainId = domains.idForVisit(request.getServerName());
     String path = pathOf(request);
-    String code = Codes.inPath(path);
+    String code =
+        domainId == Domain.DEFAULT && BasePath.isHome(request) ? null : Codes.inPath(path);
     boolean preview = false;
     if (code == null) {
       Matcher withPlus = PREVIEW.matcher(path);
@@ -145,6 +163,10 @@ class RedirectController {
                 && !Agents.isPrefetch(request)
                 && agents.of(request.getHeader(HttpHeaders.USER_AGENT)).kind()
                     != Agent.Kind.FETCHER);
+    if (request.getMethod().equals("POST")) {
+      // A form that broke off was not sent.
+      IOUtils.skip(new WholeBody(request.getInputStream()), LONGEST_FORM);
+    }
     if (!(meant ? limits.spend(target.id()) : limits.hasAnyLeft(target.id()))) {
       return gone(Status.USED_UP, request, response);
     }
@@ -164,7 +186,7 @@ class RedirectController {
         path.isEmpty()
             || request.getContextPath().equals("/" + StringUtils.trimTrailingCharacter(path, '/'));
     String page = root ? domain.rootUrl() : domain.notFoundUrl();
-    if (page != null) {
+    if (page != null && blocked.coveringAddress(page) == null) {
       redirects.toPage(page, response);
     } else if (root && domain.isDefault()) {
       redirects.toPage(request.getContextPath() + "/console", response);

@@ -2,6 +2,7 @@ package dev.enlace.redirect;
 
 import dev.enlace.cache.Target;
 import dev.enlace.destination.Destination;
+import dev.enlace.problem.CachePolicy;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import jakarta.servlet.http.HttpServletRequest;
@@ -14,7 +15,6 @@ import org.springframework.stereotype.Component;
 /** Writes a redirect: its status, its Location and who may keep it. */
 @Component
 class Redirects {
-  private static final String NO_STORE = "no-store";
 
   private final String permanent;
   private final long cdnSeconds;
@@ -31,7 +31,7 @@ class Redirects {
   void toLink(Target link, HttpServletRequest request, HttpServletResponse response) {
     String location = location(link, request.getQueryString());
     if (request.getMethod().equals("POST")) {
-      write(response, HttpServletResponse.SC_SEE_OTHER, location, NO_STORE);
+      write(response, HttpServletResponse.SC_SEE_OTHER, location, CachePolicy.NEVER);
     } else if (link.permanent()) {
       write(response, HttpServletResponse.SC_MOVED_PERMANENTLY, location, permanent);
     } else {
@@ -40,7 +40,7 @@ class Redirects {
   }
 
   void toPage(String url, HttpServletResponse response) {
-    write(response, HttpServletResponse.SC_FOUND, url, NO_STORE);
+    write(response, HttpServletResponse.SC_FOUND, url, CachePolicy.NEVER);
   }
 
   /** The visitor's query goes after the destination's own, untouched, and before the fragment. */
@@ -65,7 +65,7 @@ class Redirects {
     if (seconds > 0 && link.expiresAt() != null) {
       seconds = Math.min(seconds, (link.expiresAt().toEpochMilli() - clock.millis()) / 1000);
     }
-    return seconds > 0 ? "public, max-age=0, s-maxage=" + seconds : NO_STORE;
+    return seconds > 0 ? "public, max-age=0, s-maxage=" + seconds : CachePolicy.NEVER;
   }
 
   private static void write(

@@ -2,6 +2,7 @@ package dev.enlace.redirect;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.enlace.problem.CachePolicy;
 import dev.enlace.problem.Problem;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -79,7 +80,7 @@ class VisitorPages {
 
   private void write(HttpServletResponse response, String title, String markup) throws IOException {
     byte[] page = template.replace("{title}", title).replace("{body}", markup).getBytes(UTF_8);
-    response.setHeader(HttpHeaders.CACHE_CONTROL, "no-store");
+    response.setHeader(HttpHeaders.CACHE_CONTROL, CachePolicy.NEVER);
     response.setHeader(
         "Content-Security-Policy",
         "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'");

@@ -1,14 +1,18 @@
 package dev.enlace.transfer;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.enlace.domain.Domain;
 import dev.enlace.domain.Domains;
+import dev.enlace.limit.ConcurrencyLimit;
 import dev.enlace.link.Actor;
 import dev.enlace.link.LinkSearch;
 import dev.enlace.link.LinkView;
 import dev.enlace.link.Standing;
 import dev.enlace.link.Terms;
+import dev.enlace.problem.ErrorCode;
+import dev.enlace.problem.Problem;
 import dev.enlace.problem.Texts;
-import dev.enlace.problem.Turns;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -49,6 +53,22 @@ public class Exports {
           "domain_root_url",
           "domain_not_found_url");
 
+  /**
+   * The last line of an export that failed midway. The connection is broken too, but a client may
+   * keep the file, and behind an HTTP/1.0 proxy it may not notice.
+   */
+  private static final String BROKEN_OFF = "ERROR: this export broke off here and is incomplete";
+
+  /** Refuses the whole file if one of its lines is the mark of a failed export. */
+  static void requireComplete(String line) {
+    if (line.equals(BROKEN_OFF)) {
+      throw new Problem(
+          ErrorCode.INVALID_FILE,
+          "The file is an export that broke off, so links are missing. Export them again, or remove"
+              + " its last line to import this part.");
+    }
+  }
+
   private enum Format {
     CSV,
     JSONL
@@ -56,7 +76,7 @@ public class Exports {
 
   private final LinkSearch search;
   private final Domains domains;
-  private final Turns turns = new Turns(4, "exports");
+  private final ConcurrencyLimit limit = ConcurrencyLimit.of(4, "exports");
 
   Exports(LinkSearch search, Domains domains) {
     this.search = search;
@@ -72,13 +92,13 @@ public class Exports {
       HttpServletResponse response)
       throws IOException {
     Format chosen = Texts.choice(format, "format", Format.CSV);
-    turns.take(
+    limit.run(
         () -> {
-          Iterator<List<LinkView>> links = search.pages(actor, tag, domain).iterator();
+          Iterator<List<LinkView>> pages = search.pages(actor, tag, domain).iterator();
           if (chosen == Format.CSV) {
-            csv(links, response);
+            csv(pages, response);
           } else {
-            jsonLines(links, response);
+            jsonLines(pages, response);
           }
           return chosen;
         });
@@ -88,10 +108,16 @@ public class Exports {
       throws IOException {
     CSVPrinter csv = Spreadsheet.open(response, "links");
     Spreadsheet.print(csv, FIELDS.toArray());
-    while (pages.hasNext()) {
-      for (LinkView link : pages.next()) {
-        Spreadsheet.print(csv, values(link, Cells.ofTags(link.terms().tags())).toArray());
+    try {
+      while (pages.hasNext()) {
+        for (LinkView link : pages.next()) {
+          Spreadsheet.print(csv, values(link, Cells.ofTags(link.terms().tags())).toArray());
+        }
       }
+    } catch (RuntimeException e) {
+      csv.printRecord(BROKEN_OFF);
+      csv.flush();
+      throw e;
     }
     csv.flush();
   }
@@ -102,15 +128,21 @@ public class Exports {
     response.setHeader(HttpHeaders.CONTENT_DISPOSITION, "attachment; filename=\"links.jsonl\"");
     var out = new BufferedOutputStream(response.getOutputStream());
     var line = new LinkedHashMap<String, @Nullable Object>();
-    while (pages.hasNext()) {
-      for (LinkView link : pages.next()) {
-        List<@Nullable Object> values = values(link, link.terms().tags());
-        for (int i = 0; i < FIELDS.size(); i++) {
-          line.put(FIELDS.get(i), values.get(i));
+    try {
+      while (pages.hasNext()) {
+        for (LinkView link : pages.next()) {
+          List<@Nullable Object> values = values(link, link.terms().tags());
+          for (int i = 0; i < FIELDS.size(); i++) {
+            line.put(FIELDS.get(i), values.get(i));
+          }
+          out.write(JsonMapper.shared().writeValueAsBytes(line));
+          out.write('\n');
         }
-        out.write(JsonMapper.shared().writeValueAsBytes(line));
-        out.write('\n');
       }
+    } catch (RuntimeException e) {
+      out.write(BROKEN_OFF.getBytes(UTF_8));
+      out.flush();
+      throw e;
     }
     out.flush();
   }

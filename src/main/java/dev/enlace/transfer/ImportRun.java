@@ -134,13 +134,16 @@ final class ImportRun implements AutoCloseable {
   }
 
   private void count(Pending link, LinkImports.Outcome outcome) {
-    if (outcome == LinkImports.Outcome.TAKEN) {
+    if (outcome == LinkImports.Outcome.TAKEN || outcome == LinkImports.Outcome.RETIRED) {
       reject(
           link.row(),
           ErrorCode.ALIAS_TAKEN,
           "The code "
               + Problem.quote(link.code())
-              + " belongs to another link, which is left as it is. Give this one another code.");
+              + (outcome == LinkImports.Outcome.TAKEN
+                  ? " belongs to another link, which is left as it is."
+                  : " is retired: its link was deleted, and a code is never used again.")
+              + " Give this one another code.");
     } else if (outcome == LinkImports.Outcome.UNCHANGED) {
       unchanged++;
     } else {

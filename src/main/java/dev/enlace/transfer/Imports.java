@@ -5,13 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.enlace.destination.BlockedHosts;
 import dev.enlace.domain.DomainRegistry;
 import dev.enlace.domain.Domains;
+import dev.enlace.limit.ConcurrencyLimit;
 import dev.enlace.link.Actor;
 import dev.enlace.link.LinkImports;
 import dev.enlace.postgres.Times;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
 import dev.enlace.problem.Texts;
-import dev.enlace.problem.Turns;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
@@ -42,7 +42,7 @@ public class Imports {
   private final DomainRegistry registry;
   private final BlockedHosts blocked;
   private final ImportLog log;
-  private final Turns turns = new Turns(2, "imports");
+  private final ConcurrencyLimit limit = ConcurrencyLimit.of(2, "imports");
 
   Imports(
       LinkImports links,
@@ -69,7 +69,7 @@ public class Imports {
                 : null);
     var arrivals = new Arrivals(actor, dates, new Placement(domains, registry, actor, options));
     Charset charset = charset(options.charset());
-    return turns.take(
+    return limit.run(
         () -> {
           try (Upload upload = Upload.of(body, length, charset)) {
             return run(Source.of(upload), arrivals, options.dryRun());

@@ -68,6 +68,7 @@ final class ListSource implements Source {
     for (String line = reader.readLine(); line != null; line = reader.readLine()) {
       text.endRow(++number);
       String trimmed = Cells.trimmed(line);
+      Exports.requireComplete(trimmed);
       if (!trimmed.isEmpty() && !Cells.isFence(trimmed)) {
         lines.accept(number, trimmed);
       }

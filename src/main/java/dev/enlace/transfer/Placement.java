@@ -15,7 +15,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -137,15 +136,12 @@ final class Placement {
     if (id == null) {
       return dryRun
           ? wouldRegister.computeIfAbsent(host, absent -> -1 - wouldRegister.size())
-          : registry.add(new DomainRegistry.NewDomain(host, root, notFound)).id();
+          : registry.restore(new DomainRegistry.NewDomain(host, root, notFound)).id();
     }
     if (!dryRun && (root != null || notFound != null)) {
       Domain domain = domains.byId(id);
       if (domain.rootUrl() == null && domain.notFoundUrl() == null) {
-        registry.change(
-            domain.host(),
-            Set.of("root_url", "not_found_url"),
-            new DomainRegistry.Pages(root, notFound));
+        registry.restorePages(domain, new DomainRegistry.Pages(root, notFound));
       }
     }
     return id;

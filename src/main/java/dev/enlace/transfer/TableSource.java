@@ -1,5 +1,7 @@
 package dev.enlace.transfer;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
 import java.io.IOException;
@@ -117,7 +119,12 @@ final class TableSource implements Source {
               + header.names().size()
               + ". Put quotes around a cell that contains the separator.");
     }
+    Exports.requireComplete(record.get(0));
     boolean own = header.places().containsKey(Column.RETIRED);
+    if (own && record.size() <= requireNonNull(header.places().get(Column.RETIRED))) {
+      return Row.broken(
+          number, "The row ends early, as in a download that broke off. Export the links again.");
+    }
     var cells = new EnumMap<Column, String>(Column.class);
     header
         .places()

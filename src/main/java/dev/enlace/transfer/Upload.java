@@ -1,5 +1,6 @@
 package dev.enlace.transfer;
 
+import dev.enlace.limit.WholeBody;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
 import java.io.BufferedReader;
@@ -13,11 +14,15 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
+import org.apache.commons.io.IOUtils;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * A request's body in a temporary file, so that it can be checked whole before anything is stored.
  */
 final class Upload implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(Upload.class);
   static final int LONGEST_ROW = 100_000;
   private static final long MOST_BYTES = 1L << 30;
   private static final int HEAD = 256 * 1024;
@@ -38,20 +43,34 @@ final class Upload implements AutoCloseable {
     if (length > MOST_BYTES) {
       throw tooLarge();
     }
-    // The name is removed at once, so a crash leaves nothing behind.
-    var file =
-        FileChannel.open(
-            Files.createTempFile("enlace-import", null),
-            StandardOpenOption.READ,
-            StandardOpenOption.WRITE,
-            StandardOpenOption.DELETE_ON_CLOSE);
+    var whole = new WholeBody(body);
+    FileChannel file = null;
     try {
-      if (file.transferFrom(Channels.newChannel(body), 0, MOST_BYTES + 1) > MOST_BYTES) {
+      // The name is removed at once, so a crash leaves nothing behind.
+      file =
+          FileChannel.open(
+              Files.createTempFile("enlace-import", null),
+              StandardOpenOption.READ,
+              StandardOpenOption.WRITE,
+              StandardOpenOption.DELETE_ON_CLOSE);
+      // Not FileChannel.transferFrom, which takes a failure after the first bytes for the end.
+      if (IOUtils.copyLarge(whole, Channels.newOutputStream(file), 0, MOST_BYTES + 1)
+          > MOST_BYTES) {
         throw tooLarge();
       }
       return new Upload(file, charset);
-    } catch (IOException | RuntimeException e) {
-      file.close();
+    } catch (IOException e) {
+      IOUtils.closeQuietly(file);
+      log.error(
+          "An import does not fit in {}: {}", System.getProperty("java.io.tmpdir"), e.toString());
+      // Most clients read no answer before they have sent everything.
+      IOUtils.skip(whole, MOST_BYTES);
+      throw new Problem(
+          ErrorCode.UNAVAILABLE,
+          "The server's temporary directory is full or cannot be written. Nothing was stored. Ask"
+              + " the operator to free disk space, or split the file.");
+    } catch (RuntimeException e) {
+      IOUtils.closeQuietly(file);
       throw e;
     }
   }

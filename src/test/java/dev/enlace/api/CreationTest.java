@@ -7,7 +7,6 @@ import dev.enlace.support.Answer;
 import dev.enlace.support.Client;
 import dev.enlace.support.Node;
 import java.io.ByteArrayInputStream;
-import java.net.URL;
 import java.net.http.HttpRequest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -99,7 +98,7 @@ class CreationTest {
           "expires_at": "+99999-01-01T00:00:00Z"                  | invalid_field | expires_at
           "expires_at": 1900000000                                | invalid_field | expires_at
           "ttl_seconds": 5, "expires_at": "2030-01-01T00:00:00Z"  | invalid_field | ttl_seconds
-          "ttl_seconds": -1                                       | invalid_field | ttl_seconds
+          "ttl_seconds": -9223372036854775808                     | invalid_field | ttl_seconds
           "ttl_seconds": 1.5                                      | invalid_field | ttl_seconds
           "ttl_seconds": "5"                                      | invalid_field | ttl_seconds
           "ttl_seconds": 9223372036854775807                      | invalid_field | ttl_seconds

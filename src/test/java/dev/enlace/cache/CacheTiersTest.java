@@ -10,7 +10,6 @@ import dev.enlace.support.Race;
 import dev.enlace.support.Redis;
 import dev.enlace.support.Wire;
 import java.io.IOException;
-import java.net.URL;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -175,7 +175,7 @@ class RevocationTest {
             insert into link_history (link_id, version, at, action, before, after)
             select id, generate_series(2, version), now(), 'edited', '{}', '{}' from changed
             """)
-        .params(KnownChanges.CAPACITY, filler)
+        .params(ChangeFeed.MOST_IN_A_POLL, filler)
         .update();
     wireOfB.restore();
     b.catchUp();

@@ -9,7 +9,6 @@ import dev.enlace.support.Node;
 import dev.enlace.support.Race;
 import dev.enlace.support.Wire;
 import java.io.IOException;
-import java.net.URL;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;

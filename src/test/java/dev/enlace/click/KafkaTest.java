@@ -1,77 +1,56 @@
 package dev.enlace.click;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.enlace.support.Client;
 import dev.enlace.support.Database;
+import dev.enlace.support.Kafka;
+import dev.enlace.support.Log;
 import dev.enlace.support.Node;
-import dev.enlace.support.Program;
-import dev.enlace.support.Programs;
 import dev.enlace.support.Wire;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.serialization.StringDeserializer;
-import org.apache.kafka.common.serialization.StringSerializer;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.springframework.core.io.ClassPathResource;
 
 class KafkaTest {
+  private static final String URL = "https://example.com/";
   private static final String TOPIC = "enlace.clicks";
+  private static final String SKIPPED = "enlace_click_messages_skipped_total";
+  private static final String AGE = "enlace_click_backlog_age_seconds";
+  private static Kafka kafka;
+  private static Database database;
+  private static Wire wire;
+  private static Node node;
 
-  private static String[] java(String... arguments) {
-    return Stream.concat(
-            Stream.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-Xmx384m",
-                "-cp",
-                System.getProperty("java.class.path")),
-            Stream.of(arguments))
-        .toArray(String[]::new);
+  @BeforeAll
+  static void start() throws Exception {
+    kafka = Kafka.shared();
+    database = Database.create().withOwnRole();
+    wire = new Wire(database.host(), database.port());
+    node = Node.start(database.through(wire), kafka.setting());
+    counted(visited(node, 1), 1);
   }
 
-  private static Program broker(int port) throws IOException, InterruptedException {
-    Path folder = Programs.scratchDirectory();
-    Files.writeString(
-        folder.resolve("broker.properties"),
-        new ClassPathResource("kafka.properties")
-            .getContentAsString(UTF_8)
-            .replace("BROKER_PORT", "" + port)
-            .replace("CONTROLLER_PORT", "" + Programs.freePort()));
-    Process format =
-        new ProcessBuilder(
-                java(
-                    "kafka.tools.StorageTool",
-                    "format",
-                    "-t",
-                    "ZW5sYWNlLXRlc3RzLTAwMQ",
-                    "-c",
-                    "broker.properties"))
-            .directory(folder.toFile())
-            .redirectErrorStream(true)
-            .start();
-    String output = new String(format.getInputStream().readAllBytes(), UTF_8);
-    assertThat(format.waitFor()).as(output).isZero();
-    return Program.start(folder, port, java("kafka.Kafka", "broker.properties"));
+  @AfterAll
+  static void stop() throws IOException {
+    node.close();
+    wire.close();
   }
 
-  private static void visit(Node node, String code, int times) {
+  private static void visit(Node at, String code, int times) {
     Client browser =
-        node.http()
+        at.http()
             .with(
                 "User-Agent",
                 "Mozilla/5.0 (X11; Linux x86_64; rv:130.0) Gecko/20100101 Firefox/130.0")
@@ -79,82 +58,172 @@ class KafkaTest {
     IntStream.range(0, times).forEach(n -> browser.visit(code).is(302));
   }
 
-  @Test
-  void clicksCountOnceThroughAnAbsentBrokerRebalancingRedeliveryAndAnOutage() throws Exception {
-    int port = Programs.freePort();
-    String address = "127.0.0.1:" + port;
-    String brokers = "spring.kafka.bootstrap-servers=" + address;
-    Database database = Database.create();
-    try (var wire = new Wire(database.host(), database.port());
-        Node node = Node.start(database.through(wire), brokers)) {
-      String code = node.http().link("https://example.com/");
-      visit(node, code, 10);
-      assertThat(node.http().metric("enlace_clicks_pending")).isEqualTo(10);
-      try (Program broker = broker(port);
-          var reader =
-              new KafkaConsumer<>(
-                  Map.<String, Object>of(
-                      "bootstrap.servers",
-                      address,
-                      "group.id",
-                      "other",
-                      "auto.offset.reset",
-                      "earliest"),
-                  new StringDeserializer(),
-                  new StringDeserializer());
-          var writer =
-              new KafkaProducer<>(
-                  Map.<String, Object>of("bootstrap.servers", address),
-                  new StringSerializer(),
-                  new StringSerializer())) {
-        await().atMost(Duration.ofMinutes(1)).until(() -> node.http().clicks(code) == 10);
-        try (Node second = Node.start(database, brokers)) {
-          visit(second, code, 20);
-          visit(node, code, 30);
-          assertThat(second.bean(KafkaClicks.class).getPhase())
-              .isLessThan(second.bean(ClickWriter.class).getPhase());
-        }
-        reader.subscribe(List.of(TOPIC));
-        var messages = new ArrayList<ConsumerRecord<String, String>>();
-        await()
-            .until(
-                () -> {
-                  reader.poll(Duration.ofMillis(100)).forEach(messages::add);
-                  return messages.stream().map(ConsumerRecord::key).distinct().count() == 2;
-                });
-        String all = messages.stream().map(ConsumerRecord::value).collect(Collectors.joining());
-        assertThat(all)
-            .contains("\"version\":1", "\"link_id\":1", "\"referrers\":{\"news.example\":", code)
-            .doesNotContain("127.0.0.1", "Mozilla", "private");
+  private static String visited(Node at, int times) {
+    String code = at.http().link(URL);
+    visit(at, code, times);
+    return code;
+  }
 
-        wire.kill();
-        for (ConsumerRecord<String, String> message : messages) {
-          writer
-              .send(
-                  new ProducerRecord<>(TOPIC, message.partition(), message.key(), message.value()))
-              .get();
-          writer
-              .send(new ProducerRecord<>(TOPIC, message.partition(), null, "{\"version\":1}"))
-              .get();
-        }
-        visit(node, code, 40);
-        await().until(() -> node.http().metric("enlace_clicks_pending") == 0);
-        wire.restore();
-        await()
-            .atMost(Duration.ofMinutes(1))
-            .until(
-                () -> node.http().metric("enlace_click_messages_skipped_total") >= messages.size());
-        await()
-            .ignoreExceptions()
-            .until(
-                () ->
-                    node.http().clicks(code) == 100
-                        && node.admin().get("/urls/" + code + "/analytics").number("human_clicks")
-                            == 100);
-        assertThat(node.http().metric("enlace_click_messages_skipped_total"))
-            .isEqualTo(messages.size());
-        assertThat(broker.process().isAlive()).isTrue();
+  private static void counted(String code, long clicks) {
+    await()
+        .atMost(Duration.ofMinutes(1))
+        .untilAsserted(
+            () -> {
+              assertThat(node.http().clicks(code)).isEqualTo(clicks);
+              assertThat(
+                      node.admin()
+                          .get("/urls/" + code + "/analytics")
+                          .is(200)
+                          .number("human_clicks"))
+                  .isEqualTo(clicks);
+            });
+  }
+
+  /** Returns once all that was sent to the partition before has been dealt with. */
+  private static void drain(int partition) {
+    double before = node.http().metric(SKIPPED);
+    kafka.send(new ProducerRecord<>(TOPIC, partition, null, "no batch"));
+    await().until(() -> node.http().metric(SKIPPED) > before);
+  }
+
+  private static String batch(long id, String code, String breakdown) {
+    String link =
+        "\"link\": {\"link_id\": %d, \"domain_id\": 1, \"code\": \"%s\"}, \"clicks\": 7"
+            .formatted(id, code);
+    return """
+    {"version": 1, "writer": "%s", "number": 1, "totals": [{%s}],
+     "details": [{%s, "start": "%s", "bot": false, "unclassified": 0, "breakdowns": {"%s": {"x": 7}}}]}
+    """
+        .formatted(
+            UUID.randomUUID(),
+            link,
+            link,
+            node.clock().instant().truncatedTo(ChronoUnit.HOURS),
+            breakdown);
+  }
+
+  private static long idOf(String code) {
+    return database.count("select id from links where code = '" + code + "'");
+  }
+
+  @Test
+  void clicksWaitForABrokerThatIsAbsentAtTheStart() throws IOException {
+    try (var broker = new Wire("127.0.0.1", kafka.port())) {
+      broker.kill();
+      try (Node early = Node.start(database, new Kafka(broker.port()).setting())) {
+        String code = visited(early, 10);
+        assertThat(early.http().metric("enlace_clicks_pending")).isEqualTo(10);
+        broker.restore();
+        counted(code, 10);
       }
     }
+  }
+
+  @Test
+  void clicksCountOnceWhileANodeJoinsAndLeaves() {
+    String code = node.http().link(URL);
+    try (Node second = Node.start(database, kafka.setting())) {
+      visit(second, code, 20);
+      visit(node, code, 30);
+      assertThat(second.bean(KafkaClicks.class).getPhase())
+          .isLessThan(second.bean(ClickWriter.class).getPhase());
+    }
+    counted(code, 50);
+  }
+
+  @Test
+  void aMessageHasTheDocumentedFormAndNothingPersonal() {
+    assertThat(
+            kafka.messages(TOPIC).stream()
+                .filter(message -> message.key() != null)
+                .map(ConsumerRecord::value)
+                .collect(Collectors.joining()))
+        .contains("\"version\":1", "\"link_id\":1", "\"referrers\":{\"news.example\":", "1000001")
+        .doesNotContain("127.0.0.1", "Mozilla", "private");
+  }
+
+  @Test
+  void aRedeliveredBatchCountsNothing() {
+    String code = visited(node, 5);
+    counted(code, 5);
+    for (ConsumerRecord<String, String> message : kafka.messages(TOPIC)) {
+      if (message.key() != null && message.value().contains(code)) {
+        kafka.send(
+            new ProducerRecord<>(TOPIC, message.partition(), message.key(), message.value()));
+        drain(message.partition());
+      }
+    }
+    counted(code, 5);
+  }
+
+  @Test
+  void clicksOutlastAnOutageOfPostgres() {
+    String code = visited(node, 1);
+    wire.kill();
+    visit(node, code, 40);
+    await().until(() -> node.http().metric("enlace_clicks_pending") == 0);
+    wire.restore();
+    counted(code, 41);
+  }
+
+  @Test
+  void aBatchThatPostgresRefusesWaitsAndShowsItsAge() {
+    double skipped = node.http().metric(SKIPPED);
+    String code;
+    database.run("revoke all on click_rollups from current_user");
+    try (var log = new Log()) {
+      code = visited(node, 3);
+      await()
+          .until(
+              () ->
+                  log.count("permission denied") > 0
+                      && node.http().metric("enlace_clicks_pending") == 0);
+      node.clock().advance(Duration.ofSeconds(90));
+      assertThat(node.http().metric(AGE)).isEqualTo(90);
+    } finally {
+      database.run("grant all on click_rollups to current_user");
+    }
+    counted(code, 3);
+    await().until(() -> node.http().metric(AGE) == 0);
+    assertThat(node.http().metric(SKIPPED)).isEqualTo(skipped);
+  }
+
+  @Test
+  void whatIsNoBatchIsSkipped() {
+    String sound = batch(1, "c", "browsers");
+    List<String> broken =
+        Arrays.asList(
+            null,
+            "",
+            "null",
+            "[]",
+            "{\"version\":1}",
+            sound.replace("[{", "[null, {"),
+            sound.replace("\"c\"", "\"\\u0000\""),
+            sound.replace("\"x\": 7", "\"x\": null"),
+            sound.replace("\"clicks\": 7", "\"clicks\": -7"));
+    double before = node.http().metric(SKIPPED);
+    broken.forEach(text -> kafka.send(new ProducerRecord<>(TOPIC, 0, null, text)));
+    await().until(() -> node.http().metric(SKIPPED) == before + broken.size());
+  }
+
+  @Test
+  void aBreakdownOfALaterReleaseIsLeftOut() {
+    String code = node.http().link(URL);
+    kafka.send(new ProducerRecord<>(TOPIC, 0, null, batch(idOf(code), code, "planets")));
+    counted(code, 7);
+  }
+
+  @Test
+  void lateClicksOnALostLinkGoToNoOtherWithItsId() {
+    String earlier = node.http().link(URL);
+    kafka.send(new ProducerRecord<>(TOPIC, 0, null, batch(idOf(earlier), "lost", "browsers")));
+    kafka.send(
+        new ProducerRecord<>(TOPIC, 0, null, batch(idOf(earlier) + 1, "lost-too", "browsers")));
+    drain(0);
+    String later = node.http().link(URL);
+    assertThat(idOf(later)).isEqualTo(idOf(earlier) + 1);
+    counted(earlier, 0);
+    counted(later, 0);
   }
 }

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.enlace.support.Database;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import java.net.URL;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

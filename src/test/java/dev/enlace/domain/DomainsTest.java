@@ -6,6 +6,8 @@ import dev.enlace.support.Answer;
 import dev.enlace.support.Client;
 import dev.enlace.support.Node;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class DomainsTest {
   private static final String URL = "https://example.com/";
@@ -67,5 +69,39 @@ class DomainsTest {
     assertThat(admin.send("PATCH", path, Client.json("not_found_url", null)).text("root_url"))
         .isEqualTo(URL + "home");
     at("pages.example").visit("nothing").is(404);
+  }
+
+  @Test
+  void aDomainsPagesSendNobodyToABlockedHost() {
+    admin
+        .post(
+            "/api/domains",
+            "host",
+            "lost.example",
+            "root_url",
+            "https://turned.example/",
+            "not_found_url",
+            "https://www.turned.example/404")
+        .is(201);
+    admin.post("/api/blocked-hosts", "host", "turned.example").is(201);
+    at("lost.example").get("/").is(404);
+    at("lost.example").visit("nothing").is(404);
+    admin
+        .send(
+            "PATCH",
+            "/api/domains/lost.example",
+            Client.json("root_url", "https://turned.example/new"))
+        .refused(400, "blocked_host", "root_url");
+    admin.delete("/api/blocked-hosts/turned.example").is(204);
+    at("lost.example").get("/").is(302);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"pub.example, WWW.pub.example", "www.inn.example, inn.example"})
+  void aHostMeansTheSameDomainWithOrWithoutWww(String registered, String visited) {
+    admin.post("/api/domains", "host", registered).is(201);
+    admin.link(URL + "default", "custom_alias", registered);
+    admin.link(URL + "own", "custom_alias", registered, "domain", registered);
+    assertThat(at(visited).visit(registered).location()).isEqualTo(URL + "own");
   }
 }

@@ -6,7 +6,6 @@ import dev.enlace.support.Client;
 import dev.enlace.support.Database;
 import dev.enlace.support.Node;
 import dev.enlace.support.Race;
-import java.net.URL;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -6,12 +6,15 @@ import dev.enlace.support.Answer;
 import dev.enlace.support.Client;
 import dev.enlace.support.Node;
 import dev.enlace.support.Race;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 class EditingTest {
@@ -136,5 +139,39 @@ class EditingTest {
     admin.delete("/api/blocked-hosts/xn--bcher-kva.test").is(204);
     admin.delete("/api/blocked-hosts/192.0.2.1").is(204);
     owner.visit(old).is(302);
+  }
+
+  @Test
+  void aReadIsNeverAnsweredWith304BecauseStatusAndClicksChangeWithinAVersion() {
+    String code = owner.link(URL, "ttl_seconds", 1);
+    Client cached = owner.with("If-None-Match", owner.get("/urls/" + code).header("ETag"));
+    node.clock().advance(Duration.ofSeconds(1));
+    assertThat(cached.get("/urls/" + code).is(200).text("status")).isEqualTo("expired");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"\"1-gzip\"", "W/\"1-br\"", "\"9\", \"1;gzip\"", "\"1--gzip\""})
+  void aTagThatAProxyRewroteStillNamesItsVersion(String tag) {
+    String code = owner.link(URL);
+    owner.with("If-Match", tag).patch(code, "title", "First").is(200);
+    owner.with("If-Match", tag).patch(code, "title", "Second").is(412);
+  }
+
+  @Test
+  void aDeletedLinkRefusesEvenAPatchThatChangesNothing() {
+    String code = owner.link(URL);
+    owner.delete("/urls/" + code).is(204);
+    owner.patch(code, "disabled", false).refused(409, "link_deleted");
+  }
+
+  @Test
+  void aDeletedLinksAliasIsCalledRetired() {
+    String code = owner.link(URL);
+    owner.delete("/urls/" + code).is(204);
+    owner.create(URL, "custom_alias", code).refused(409, "alias_taken", "retired");
+    assertThat(owner.upload("", "url,alias\n" + URL + "other," + code).each("problems", "detail"))
+        .singleElement()
+        .asString()
+        .contains("retired");
   }
 }

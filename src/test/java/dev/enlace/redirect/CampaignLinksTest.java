@@ -81,7 +81,7 @@ class CampaignLinksTest {
     http.create(URL, "permanent", true, "ttl_seconds", 5)
         .refused(400, "invalid_field", "permanent");
     http.patch(code, "disabled", true).is(200);
-    assertThat(http.visit(code).is(410).header("Cache-Control")).isEqualTo("no-store");
+    assertThat(http.visit(code).is(410).header("Cache-Control")).isEqualTo("private, no-store");
   }
 
   @Test
@@ -91,7 +91,7 @@ class CampaignLinksTest {
       assertThat(edge.visit(edge.link(URL)).header("Cache-Control"))
           .isEqualTo("public, max-age=0, s-maxage=60");
       assertThat(edge.visit(edge.link(URL, "max_clicks", 9)).header("Cache-Control"))
-          .isEqualTo("no-store");
+          .isEqualTo("private, no-store");
       String brief = edge.link(URL, "ttl_seconds", 10);
       cdn.clock().advance(Duration.ofMillis(500));
       assertThat(edge.visit(brief).header("Cache-Control")).endsWith("s-maxage=9");

@@ -6,7 +6,6 @@ import static org.awaitility.Awaitility.await;
 import dev.enlace.support.Answer;
 import dev.enlace.support.Client;
 import dev.enlace.support.Node;
-import java.net.URL;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import org.junit.jupiter.api.Test;
@@ -23,7 +22,7 @@ class VisitTest {
     String code = http.link(URL);
     double before = http.metric("enlace_redirects_total", "redirected");
     assertThat(http.send("HEAD", "/" + code, "").is(302).location()).isEqualTo(URL);
-    assertThat(http.visit(code).is(302).header("Cache-Control")).isEqualTo("no-store");
+    assertThat(http.visit(code).is(302).header("Cache-Control")).isEqualTo("private, no-store");
     http.visit(code);
     await().until(() -> http.metric("enlace_clicks_pending") == 0);
     assertThat(http.clicks(code)).isEqualTo(2);
@@ -44,7 +43,7 @@ class VisitTest {
       strings = {"/never-made", "/a/b", "/wp-login.php", "/%E2%82%AC", "//", "/webjars/x.js"})
   void anUnknownPathIsAnUncachedNotFound(String path) {
     assertThat(http.raw(path).refused(404, "not_found").header("Cache-Control"))
-        .isEqualTo("no-store");
+        .isEqualTo("private, no-store");
   }
 
   @Test
@@ -63,7 +62,7 @@ class VisitTest {
     http.visit(code).is(302);
     node.clock().set(end);
     assertThat(http.visit(code).refused(410, "gone", "expired").header("Cache-Control"))
-        .isEqualTo("no-store");
+        .isEqualTo("private, no-store");
   }
 
   @Test
@@ -72,5 +71,19 @@ class VisitTest {
     assertThat(link.text("status")).isEqualTo("expired");
     http.visit(link.code()).is(410);
     http.create(URL, "custom_alias", link.code()).is(409);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, -60})
+  void aLifetimeOfZeroOrLessMakesAnExpiredLink(int seconds) {
+    Answer link = http.create(URL, "ttl_seconds", seconds).is(201);
+    assertThat(link.text("status")).isEqualTo("expired");
+    http.visit(link.code()).is(410);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"/urls", "/console", "/api/nothing"})
+  void noCdnMayKeepWhatTheApiOrTheConsoleAnswers(String path) {
+    assertThat(node.admin().get(path).header("Cache-Control")).isEqualTo("private, no-store");
   }
 }

@@ -3,6 +3,8 @@ package dev.enlace.support;
 import dev.enlace.postgres.DataDirectory;
 import dev.enlace.postgres.EmbeddedPostgres;
 import java.net.URI;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.concurrent.atomic.AtomicInteger;
 import javax.sql.DataSource;
 import org.apache.commons.io.IOUtils;
@@ -46,12 +48,14 @@ public record Database(String host, int port, String name, String user, String p
       var embedded =
           EmbeddedPostgres.start(new DataDirectory(Programs.scratchDirectory().toString()));
       Runtime.getRuntime().addShutdownHook(new Thread(() -> IOUtils.closeQuietly(embedded::close)));
-      int port = URI.create(embedded.getJdbcUrl().substring("jdbc:".length())).getPort();
-      server =
-          new Database(
-              "127.0.0.1", port, "postgres", embedded.getUsername(), embedded.getPassword());
+      server = on(embedded);
     }
     return server;
+  }
+
+  public static Database on(EmbeddedPostgres server) {
+    int port = URI.create(server.getJdbcUrl().substring("jdbc:".length())).getPort();
+    return new Database("127.0.0.1", port, "postgres", server.getUsername(), server.getPassword());
   }
 
   /** Statements are sent as text every time, so that a trap can recognise them. */
@@ -69,6 +73,33 @@ public record Database(String host, int port, String name, String user, String p
 
   public JdbcClient jdbc() {
     return JdbcClient.create(source());
+  }
+
+  /** Runs the statement in a transaction that stays open until the connection is closed. */
+  public Connection holding(String sql) throws SQLException {
+    Connection connection = source().getConnection();
+    connection.setAutoCommit(false);
+    connection.createStatement().execute(sql);
+    return connection;
+  }
+
+  public void run(String sql) {
+    jdbc().sql(sql).update();
+  }
+
+  /** How many of this database's statements wait for a lock. */
+  public long waiting() {
+    return count(
+        "select count(*) from pg_stat_activity where datname = current_database() and"
+            + " wait_event_type = 'Lock'");
+  }
+
+  /** The same database, for a new role that owns it and is no superuser. */
+  public Database withOwnRole() {
+    run(
+        "create role %1$s login password 'secret'; alter database %1$s owner to %1$s"
+            .formatted(name));
+    return new Database(host, port, name, name, "secret");
   }
 
   public long count(String sql) {

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -24,10 +25,24 @@ public final class Wire implements AutoCloseable {
   private final AtomicReference<Trap> trap = new AtomicReference<>();
   private volatile CountDownLatch thawed = new CountDownLatch(0);
   private volatile boolean dead;
+  private volatile Duration delay = Duration.ZERO;
 
   /** Holds back the server's answer to one request. */
   public record Trap(
-      String text, CompletableFuture<Void> sprung, CompletableFuture<Boolean> verdict) {
+      String text,
+      CompletableFuture<Void> sprung,
+      CompletableFuture<Boolean> verdict,
+      AtomicReference<Trap> successor) {
+    Trap(String text) {
+      this(text, new CompletableFuture<>(), new CompletableFuture<>(), new AtomicReference<>());
+    }
+
+    /** Call before delivering: catches a later request on the same connection. */
+    public Trap next(String laterText) {
+      successor.set(new Trap(laterText));
+      return successor.get();
+    }
+
     public void awaitAnswer() {
       sprung.orTimeout(20, SECONDS).join();
     }
@@ -52,14 +67,20 @@ public final class Wire implements AutoCloseable {
             }
             var server = new Socket(host, port);
             var held = new AtomicReference<Trap>();
+            var own = new AtomicReference<Trap>();
             sockets.addAll(List.of(client, server));
-            threads.submit(() -> relay(client, server, true, held));
-            threads.submit(() -> relay(server, client, false, held));
+            threads.submit(() -> relay(client, server, true, held, own));
+            threads.submit(() -> relay(server, client, false, held, own));
           }
         });
   }
 
-  private Void relay(Socket from, Socket to, boolean requests, AtomicReference<Trap> held)
+  private Void relay(
+      Socket from,
+      Socket to,
+      boolean requests,
+      AtomicReference<Trap> held,
+      AtomicReference<Trap> own)
       throws Exception {
     try (from;
         to) {
@@ -67,16 +88,24 @@ public final class Wire implements AutoCloseable {
       byte[] buffer = new byte[65536];
       for (int n; (n = from.getInputStream().read(buffer)) > 0; ) {
         thawed.await();
-        Trap armed = trap.get();
-        if (requests
-            && armed != null
-            && new String(buffer, 0, n, ISO_8859_1).contains(armed.text())
-            && trap.compareAndSet(armed, null)) {
-          held.set(armed);
+        if (!requests) {
+          Thread.sleep(delay.toMillis());
+        }
+        for (AtomicReference<Trap> place : List.of(own, trap)) {
+          Trap armed = place.get();
+          if (requests
+              && armed != null
+              && new String(buffer, 0, n, ISO_8859_1).contains(armed.text())
+              && place.compareAndSet(armed, null)) {
+            held.set(armed);
+          }
         }
         Trap caught = requests ? null : held.getAndSet(null);
         if (caught != null && caught.sprung().complete(null) && !caught.verdict().get()) {
           break;
+        }
+        if (caught != null) {
+          own.set(caught.successor().get());
         }
         to.getOutputStream().write(buffer, 0, n);
       }
@@ -92,7 +121,7 @@ public final class Wire implements AutoCloseable {
 
   /** Catches the answer to the next request that contains the text. */
   public Trap trap(String text) {
-    var armed = new Trap(text, new CompletableFuture<>(), new CompletableFuture<>());
+    var armed = new Trap(text);
     trap.set(armed);
     return armed;
   }
@@ -102,6 +131,11 @@ public final class Wire implements AutoCloseable {
     thawed = new CountDownLatch(1);
   }
 
+  /** Adds so much to every answer. */
+  public void delay(Duration time) {
+    delay = time;
+  }
+
   public void kill() {
     dead = true;
     sockets.forEach(org.apache.commons.io.IOUtils::closeQuietly);
@@ -109,6 +143,7 @@ public final class Wire implements AutoCloseable {
 
   public void restore() {
     dead = false;
+    delay = Duration.ZERO;
     thawed.countDown();
   }
 

@@ -115,4 +115,22 @@ class ExportTest {
     assertThat(editor.get("/urls/moved-in").text("owner")).isEqualTo("importer");
     editor.patch("moved-in", "disabled", false).is(403);
   }
+
+  @Test
+  void aBlockOfAHostIsNotExportedAsATakedown() {
+    Client admin = Node.shared().admin();
+    admin.link(
+        "https://for-now.example/",
+        "custom_alias",
+        "blocked-once",
+        "tags",
+        List.of("blocked-once"));
+    admin.post("/api/blocked-hosts", "host", "for-now.example").is(201);
+    String file = admin.get("/api/exports?format=jsonl&tag=blocked-once").body();
+    assertThat(admin.upload("", file.replace("blocked-once", "blocked-again")).number("created"))
+        .isEqualTo(1);
+    admin.visit("blocked-again").is(410);
+    admin.delete("/api/blocked-hosts/for-now.example").is(204);
+    admin.visit("blocked-again").is(302);
+  }
 }

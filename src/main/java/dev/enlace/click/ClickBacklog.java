@@ -1,0 +1,71 @@
+package dev.enlace.click;
+
+import dev.enlace.postgres.Heartbeat;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Clock;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentHashMap;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.stereotype.Component;
+
+/**
+ * The age of the oldest batch that this node knows Postgres has not applied: one of its own, even
+ * if nobody consumes the topic, or one that it is trying to apply for another node.
+ */
+@Component
+class ClickBacklog {
+  /** When full, newer batches go unnoted, which leaves the oldest one's age true. */
+  private static final int MOST_NOTED = 1000;
+
+  private record Sent(UUID writer, long number, long millis) {}
+
+  private final ClickStore store;
+  private final Heartbeat heartbeat;
+  private final Clock clock;
+  private final BlockingQueue<Sent> own = new ArrayBlockingQueue<>(MOST_NOTED);
+  private final Map<Integer, Long> consumingByPartition = new ConcurrentHashMap<>();
+
+  ClickBacklog(ClickStore store, Heartbeat heartbeat, Clock clock, MeterRegistry meters) {
+    this.store = store;
+    this.heartbeat = heartbeat;
+    this.clock = clock;
+    Gauge.builder("enlace.click.backlog.age", this::ageSeconds)
+        .baseUnit("seconds")
+        .description("Age of the oldest batch of clicks that Postgres has not applied")
+        .register(meters);
+  }
+
+  void made(Batch batch) {
+    own.offer(new Sent(batch.writer(), batch.number(), clock.millis()));
+  }
+
+  void consuming(int partition, long madeAtMillis) {
+    consumingByPartition.put(partition, madeAtMillis);
+  }
+
+  void released(int partition) {
+    consumingByPartition.remove(partition);
+  }
+
+  @Scheduled(fixedDelay = 1000)
+  void dropApplied() {
+    Sent oldest = own.peek();
+    if (oldest != null && !heartbeat.isFailing()) {
+      long applied = store.lastApplied(oldest.writer());
+      own.removeIf(sent -> sent.number() <= applied);
+    }
+  }
+
+  private double ageSeconds() {
+    long now = clock.millis();
+    Sent oldest = own.peek();
+    return (now
+            - consumingByPartition.values().stream()
+                .reduce(Math.min(now, oldest == null ? now : oldest.millis()), Math::min))
+        / 1000.0;
+  }
+}

@@ -1,0 +1,74 @@
+package dev.enlace.click;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import dev.enlace.postgres.Times;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.PropertyNamingStrategies;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The JSON form of a batch. docs/kafka.md describes it. */
+final class ClickMessages {
+  private static final JsonMapper JSON =
+      JsonMapper.builder()
+          .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
+          .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
+          .changeDefaultNullHandling(usual -> JsonSetter.Value.construct(Nulls.FAIL, Nulls.FAIL))
+          .build();
+  private static final List<String> DIMENSIONS =
+      Stream.of(Dimension.values()).map(Dimension::text).toList();
+  private static final long MOST_CLICKS = 1_000_000_000_000L;
+
+  private ClickMessages() {}
+
+  static String write(Batch batch) {
+    return JSON.writeValueAsString(batch);
+  }
+
+  /**
+   * The batch, or null if the text is none. What this returns has no value that Postgres would
+   * refuse. Throws if it is of a later version.
+   */
+  static @Nullable Batch read(@Nullable String text) {
+    try {
+      JsonNode json = JSON.readTree(requireNonNullElse(text, ""));
+      if (json.path("version").asInt(0) > Batch.VERSION) {
+        throw new IllegalStateException("A batch of clicks waits for a node of a later release");
+      }
+      // A later release may add a breakdown without a new version.
+      for (JsonNode detail : json.path("details")) {
+        if (detail.path("breakdowns") instanceof ObjectNode breakdowns) {
+          breakdowns.retain(DIMENSIONS);
+        }
+      }
+      Batch batch = json.isObject() ? JSON.treeToValue(json, Batch.class) : null;
+      return batch != null && isSound(batch) ? batch : null;
+    } catch (JacksonException e) {
+      return null;
+    }
+  }
+
+  private static boolean isSound(Batch batch) {
+    return batch.totals().stream().allMatch(total -> isSound(total.link(), total.clicks()))
+        && batch.details().stream()
+            .allMatch(
+                detail ->
+                    isSound(detail.link(), detail.clicks())
+                        && isSound(detail.link(), detail.unclassified())
+                        && !detail.start().isBefore(Instant.EPOCH)
+                        && detail.start().isBefore(Times.LATEST));
+  }
+
+  private static boolean isSound(Clicked link, long clicks) {
+    return clicks >= 0 && clicks <= MOST_CLICKS && link.code().indexOf(0) < 0;
+  }
+}

@@ -1,0 +1,31 @@
+package dev.enlace.limit;
+
+import dev.enlace.problem.ErrorCode;
+import dev.enlace.problem.Problem;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+
+/** A request's body, whose breaking off is the client's fault and never looks like its end. */
+public final class WholeBody extends FilterInputStream {
+  public WholeBody(InputStream body) {
+    super(body);
+  }
+
+  @Override
+  public int read() {
+    byte[] one = new byte[1];
+    return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
+  }
+
+  @Override
+  public int read(byte[] buffer, int offset, int length) {
+    try {
+      return in.read(buffer, offset, length);
+    } catch (IOException e) {
+      throw new Problem(
+          ErrorCode.INVALID_REQUEST,
+          "The body broke off or stalled before its end. Nothing was stored: send it again.");
+    }
+  }
+}

@@ -1,0 +1,36 @@
+package dev.enlace.postgres;
+
+import com.zaxxer.hikari.HikariDataSource;
+import javax.sql.DataSource;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/**
+ * Divides the pool into quarters. One is kept for the lookups of visits, which may also use the
+ * rest. Reports may take one and limited links one, which always leaves the last for changes.
+ */
+@Component
+public class ConnectionPool {
+  private final HikariDataSource pool;
+  private final JdbcClient lookups;
+
+  ConnectionPool(DataSource source) {
+    this.pool = ((GeneralDataSource) source).pool();
+    this.lookups = JdbcClient.create(LimitedConnection.from(pool));
+  }
+
+  /** For the short reads that a visit waits for. It takes no part in transactions. */
+  public JdbcClient lookups() {
+    return lookups;
+  }
+
+  /** The connections that one kind of slow work may hold. */
+  public int quarter() {
+    return Math.max(1, pool.getMaximumPoolSize() / 4);
+  }
+
+  /** Replaces every connection, since it may lead to a server that is no longer the primary. */
+  public void reconnect() {
+    pool.getHikariPoolMXBean().softEvictConnections();
+  }
+}
