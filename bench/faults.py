@@ -2,6 +2,7 @@
 
 import signal
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 from checker import Traffic
 from cluster import Kafka, PgBouncer, Standby, front
@@ -132,3 +133,10 @@ def pooling(stack):
             Http(port).api("POST", "/urls", {"long_url": "https://example.com/", "reuse": True})
 
     judge("PgBouncer in transaction mode", port, other_routes)
+    code = Http(port).api("POST", "/urls", {"long_url": "https://example.com/", "max_clicks": 1})["short_code"]
+    with ThreadPoolExecutor() as threads:
+        threads.submit(postgres.sql, "begin; lock table click_totals; select pg_sleep(6); commit")
+        time.sleep(1)
+        refused = Http(nodes[0].port).send("GET", "/" + code)
+    spent = Http(port).api("GET", f"/urls/{code}/stats")["clicks"]
+    report("a lock, through PgBouncer", f"{refused.status}, {spent} clicks spent", b"in time" in refused.body and spent == 0)

@@ -31,6 +31,11 @@ groups:
         for: 5m
         labels: {severity: warning}
         annotations: {summary: "{{ $labels.instance }} cannot write clicks to Postgres or Kafka."}
+      - alert: EnlaceClickBacklog
+        expr: enlace_click_backlog_age_seconds > 120
+        for: 2m
+        labels: {severity: warning}
+        annotations: {summary: "Clicks have waited for Postgres for minutes. The log of {{ $labels.instance }} has the cause."}
       - alert: EnlaceClickDetailsShed
         expr: rate(enlace_click_details_shed_total[10m]) > 1
         for: 15m
