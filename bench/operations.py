@@ -62,7 +62,7 @@ def check(name, node, before, later=frozenset()):
     visited = Http(node.port).send("GET", "/" + codes[0]).status
     node.api("PATCH", "/urls/" + codes[0], {"disabled": True})
     works = (visited, Http(node.port).send("GET", "/" + codes[0]).status) == (302, 410)
-    report(name, f"links and totals {'equal' if whole else 'differ'}, {len(later & set(codes))} codes given out again", whole and works and not later & set(codes))
+    report(name, f"links and totals {'equal' if whole else 'differ'}, {len(later & set(codes))} codes reused", whole and works and not later & set(codes))
     node.stop()
 
 

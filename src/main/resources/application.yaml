@@ -51,6 +51,8 @@ spring:
     deserialization:
       fail-on-unknown-properties: true
       accept-float-as-int: false
+      # A flag that is null or absent is false.
+      fail-on-null-for-primitives: false
     mapper.allow-coercion-of-scalars: false
     read.strict-duplicate-detection: true
   mvc:

@@ -2,32 +2,44 @@ package dev.enlace;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.enlace.account.Actor;
 import jakarta.persistence.Entity;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.springframework.data.repository.Repository;
+import org.springframework.stereotype.Service;
 
 class ArchitectureTest {
   private static final List<String> FRONT_ENDS = List.of("redirect", "api", "console");
   private static final List<String> ORDER =
       List.of(
           "problem",
+          "startup",
+          "text",
           "limit",
           "postgres",
+          "embedded",
           "redis",
+          "freshness",
+          "account",
+          "visitor",
           "code",
           "destination",
           "domain",
-          "agent",
+          "settings",
           "cache",
+          "qr",
           "link",
+          "search",
+          "analytics",
           "click",
           "access",
           "transfer",
-          "qr",
+          "web",
           "redirect",
           "api",
           "console");
@@ -76,5 +88,40 @@ class ArchitectureTest {
         .should()
         .bePackagePrivate()
         .check(MAIN);
+  }
+
+  @Test
+  void onlyTheFrontEndsKnowTheServer() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages(
+            "dev.enlace.web", "dev.enlace.redirect", "dev.enlace.api", "dev.enlace.console")
+        .or()
+        .haveNameMatching(".*[.](RedirectController|Redirects|VisitorPages|Reply|Address)")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("jakarta.servlet..", "org.eclipse.jetty..", "org.apache.catalina..")
+        .check(MAIN);
+  }
+
+  /** The exceptions serve a visit, or touch nothing that is stored. */
+  @Test
+  void everyPublicMethodOfAServiceTakesItsActor() {
+    assertThat(
+            MAIN.stream()
+                .filter(type -> type.isAnnotatedWith(Service.class))
+                .flatMap(type -> type.getMethods().stream())
+                .filter(
+                    method ->
+                        method
+                            .getModifiers()
+                            .contains(com.tngtech.archunit.core.domain.JavaModifier.PUBLIC))
+                .filter(
+                    method ->
+                        method.getRawParameterTypes().stream()
+                            .noneMatch(type -> type.isEquivalentTo(Actor.class)))
+                .map(method -> method.getOwner().getSimpleName() + "." + method.getName()))
+        .containsExactlyInAnyOrder(
+            "LinkService.resolve", "LinkService.keyOf", "LinkImports.check", "LinkImports.close");
   }
 }

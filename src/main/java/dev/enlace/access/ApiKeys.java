@@ -3,12 +3,14 @@ package dev.enlace.access;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.enlace.link.Role;
-import dev.enlace.postgres.Heartbeat;
-import dev.enlace.postgres.Times;
+import dev.enlace.account.Actor;
+import dev.enlace.account.Role;
+import dev.enlace.freshness.Heartbeat;
+import dev.enlace.postgres.Timestamps;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
-import dev.enlace.problem.Texts;
+import dev.enlace.text.Texts;
+import dev.enlace.text.Times;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.security.SecureRandom;
 import java.sql.ResultSet;
@@ -62,7 +64,8 @@ public class ApiKeys {
     this.clock = clock;
   }
 
-  public Key issue(NewKey request) {
+  public Key issue(Actor actor, NewKey request) {
+    actor.requireAdmin();
     String name = Texts.required(request.name(), "name", 100);
     Role role = Texts.choice(request.role(), "role", List.of(Role.ADMIN, Role.EDITOR, Role.VIEWER));
     Instant expiry = Times.parse(request.expiresAt(), "expires_at");
@@ -78,17 +81,19 @@ public class ApiKeys {
     return key;
   }
 
-  public List<Key> list() {
+  public List<Key> list(Actor actor) {
+    actor.requireAdmin();
     keyring.writeUses();
     return jdbc.sql("select * from api_keys where revoked_at is null order by id")
         .query((row, n) -> read(row, null))
         .list();
   }
 
-  public void revoke(long id) {
+  public void revoke(Actor actor, long id) {
+    actor.requireAdmin();
     int known =
         jdbc.sql("update api_keys set revoked_at = coalesce(revoked_at, ?) where id = ?")
-            .params(Arrays.asList(Times.sql(clock.instant()), id))
+            .params(Arrays.asList(Timestamps.sql(clock.instant()), id))
             .update();
     if (known == 0) {
       throw new Problem(ErrorCode.NOT_FOUND, "No key has the id " + id + ".");
@@ -111,8 +116,8 @@ public class ApiKeys {
                 name,
                 role.name(),
                 Keyring.digest(key),
-                Times.sql(Times.now(clock)),
-                Times.sql(expiry)))
+                Timestamps.sql(Times.now(clock)),
+                Timestamps.sql(expiry)))
         .query((row, n) -> read(row, key))
         .single();
   }
@@ -123,8 +128,8 @@ public class ApiKeys {
         key,
         row.getString("name"),
         Role.valueOf(row.getString("role")),
-        requireNonNull(Times.read(row, "created_at")),
-        Times.read(row, "expires_at"),
-        Times.read(row, "last_used_at"));
+        requireNonNull(Timestamps.read(row, "created_at")),
+        Timestamps.read(row, "expires_at"),
+        Timestamps.read(row, "last_used_at"));
   }
 }

@@ -1,7 +1,7 @@
 package dev.enlace.access;
 
-import dev.enlace.link.Role;
-import dev.enlace.postgres.DataDirectory;
+import dev.enlace.account.Role;
+import dev.enlace.embedded.DataDirectory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;

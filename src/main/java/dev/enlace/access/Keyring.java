@@ -1,10 +1,11 @@
 package dev.enlace.access;
 
-import dev.enlace.link.Actor;
-import dev.enlace.link.Role;
-import dev.enlace.postgres.Heartbeat;
-import dev.enlace.postgres.Revisions;
-import dev.enlace.postgres.Times;
+import dev.enlace.account.Actor;
+import dev.enlace.account.Role;
+import dev.enlace.freshness.Heartbeat;
+import dev.enlace.freshness.Revisions;
+import dev.enlace.postgres.Timestamps;
+import dev.enlace.text.Times;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Arrays;
@@ -53,7 +54,7 @@ public class Keyring {
                 new Holder(
                     row.getLong("id"),
                     new Actor(row.getString("name"), Role.valueOf(row.getString("role"))),
-                    Times.read(row, "expires_at"))),
+                    Timestamps.read(row, "expires_at"))),
         rows -> {
           var keys = new HashMap<String, Holder>();
           rows.forEach(key -> keys.put(key.getKey(), key.getValue()));
@@ -92,7 +93,7 @@ public class Keyring {
     unwrittenUses.forEach(
         (id, at) -> {
           jdbc.sql("update api_keys set last_used_at = greatest(last_used_at, ?) where id = ?")
-              .params(Arrays.asList(Times.sql(at), id))
+              .params(Arrays.asList(Timestamps.sql(at), id))
               .update();
           unwrittenUses.remove(id, at);
         });

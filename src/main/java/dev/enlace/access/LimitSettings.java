@@ -1,6 +1,6 @@
 package dev.enlace.access;
 
-import dev.enlace.problem.WrongSetting;
+import dev.enlace.startup.WrongSetting;
 import java.util.Map;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;

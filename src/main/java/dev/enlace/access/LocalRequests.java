@@ -1,7 +1,7 @@
 package dev.enlace.access;
 
 import dev.enlace.domain.BaseUrl;
-import jakarta.servlet.http.HttpServletRequest;
+import dev.enlace.visitor.Sender;
 import java.util.List;
 import java.util.Locale;
 import org.springframework.stereotype.Component;
@@ -27,9 +27,9 @@ public class LocalRequests {
   }
 
   /** Another Host or a forwarding header means a proxy, a tunnel or a rebound DNS name. */
-  public boolean includes(HttpServletRequest request) {
+  public boolean includes(Sender sender) {
     return baseUrl.isLocalMode()
-        && BaseUrl.isLoopback(request.getServerName().toLowerCase(Locale.ROOT))
-        && FORWARDING.stream().allMatch(header -> request.getHeader(header) == null);
+        && BaseUrl.isLoopback(sender.host().toLowerCase(Locale.ROOT))
+        && FORWARDING.stream().allMatch(header -> sender.headers().first(header) == null);
   }
 }

@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.enlace.agent.Proxies;
+import dev.enlace.account.Role;
 import dev.enlace.cache.LinkCache;
-import dev.enlace.link.Role;
 import dev.enlace.problem.Problem;
 import dev.enlace.redis.SharedRedis;
+import dev.enlace.visitor.Proxies;
+import dev.enlace.visitor.Sender;
 import io.micrometer.core.instrument.MeterRegistry;
-import jakarta.servlet.http.HttpServletRequest;
 import java.time.Clock;
 import java.util.List;
 import org.springframework.data.redis.core.script.RedisScript;
@@ -61,16 +61,13 @@ class RateLimits {
     this.meters = meters;
   }
 
-  void anonymousCreation(HttpServletRequest request) {
-    count("anonymous", proxies.networkOf(request), limits.anonymous(), "creations without a key");
+  void anonymousCreation(Sender sender) {
+    count("anonymous", proxies.networkOf(sender), limits.anonymous(), "creations without a key");
   }
 
-  void failedAuthentication(HttpServletRequest request) {
+  void failedAuthentication(Sender sender) {
     count(
-        "failed_auth",
-        proxies.networkOf(request),
-        limits.failedAuth(),
-        "requests with a wrong key");
+        "failed_auth", proxies.networkOf(sender), limits.failedAuth(), "requests with a wrong key");
   }
 
   void request(Keyring.Holder holder) {
@@ -107,7 +104,7 @@ class RateLimits {
                     commands ->
                         commands.execute(
                             COUNT,
-                            List.of("enlace:limit:" + cache.space() + ":" + name),
+                            List.of("enlace:limit:" + cache.incarnation() + ":" + name),
                             Integer.toString(limit),
                             Long.toString(WINDOW_MILLIS)))
                 .orElse(0L);

@@ -1,4 +1,4 @@
-/** Who is calling, and whether they may. None of it is on the redirect path. */
+/** Keys and rate limits: who is calling. None of it is on the redirect path. */
 @NullMarked
 package dev.enlace.access;
 

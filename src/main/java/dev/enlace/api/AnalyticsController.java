@@ -1,11 +1,12 @@
 package dev.enlace.api;
 
-import dev.enlace.click.Analytics;
-import dev.enlace.click.Report;
-import dev.enlace.link.Actor;
+import dev.enlace.account.Actor;
+import dev.enlace.analytics.Analytics;
+import dev.enlace.analytics.Report;
 import dev.enlace.link.LinkService;
-import dev.enlace.problem.Texts;
+import dev.enlace.text.Texts;
 import dev.enlace.transfer.ReportCsv;
+import dev.enlace.web.Servlets;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletResponse;
@@ -45,7 +46,9 @@ class AnalyticsController {
       HttpServletResponse response)
       throws IOException {
     return answer(
-        analytics.of(links.get(actor, links.keyOf(code, domain)), request), format, response);
+        analytics.of(actor, links.get(actor, links.keyOf(code, domain)), request),
+        format,
+        response);
   }
 
   @GetMapping("/api/analytics")
@@ -66,7 +69,7 @@ class AnalyticsController {
     if (Texts.choice(format, "format", Format.JSON) == Format.JSON) {
       return report;
     }
-    ReportCsv.write(report, response);
+    ReportCsv.write(report, Servlets.download(response));
     return null;
   }
 }

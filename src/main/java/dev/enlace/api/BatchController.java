@@ -3,12 +3,11 @@ package dev.enlace.api;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.enlace.account.Actor;
 import dev.enlace.limit.ConcurrencyLimit;
 import dev.enlace.limit.WholeBody;
-import dev.enlace.link.Actor;
 import dev.enlace.link.Creation;
 import dev.enlace.link.LinkBatches;
-import dev.enlace.link.NewLink;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
 import io.swagger.v3.oas.annotations.Operation;
@@ -18,7 +17,6 @@ import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.io.InputStream;
 import java.util.List;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.MediaType;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
@@ -60,13 +58,13 @@ class BatchController {
 
   private final LinkBatches batches;
   private final LinkAnswers answers;
-  private final JsonMapper json;
+  private final LinkRequests requests;
   private final ConcurrencyLimit limit = ConcurrencyLimit.of(4, "batches");
 
-  BatchController(LinkBatches batches, LinkAnswers answers, JsonMapper json) {
+  BatchController(LinkBatches batches, LinkAnswers answers, LinkRequests requests) {
     this.batches = batches;
     this.answers = answers;
-    this.json = json;
+    this.requests = requests;
   }
 
   @PostMapping(
@@ -78,14 +76,22 @@ class BatchController {
       requestBody =
           @io.swagger.v3.oas.annotations.parameters.RequestBody(
               content =
-                  @Content(array = @ArraySchema(schema = @Schema(implementation = NewLink.class)))))
+                  @Content(
+                      array =
+                          @ArraySchema(
+                              schema = @Schema(implementation = LinkRequests.NewLinkJson.class)))))
   BatchAnswer createBatch(
       @AuthenticationPrincipal Actor actor,
       @RequestHeader(name = "Idempotency-Key", required = false) @Nullable String idempotencyKey,
       InputStream body) {
-    actor.requireCreator();
+    actor.requireEditor();
     List<BatchItem> items =
-        limit.run(() -> batches.create(actor, read(new WholeBody(body)), idempotencyKey)).stream()
+        limit
+            .run(
+                () ->
+                    batches.create(
+                        actor, read(new WholeBody(body)), requests::newLink, idempotencyKey))
+            .stream()
             .map(this::item)
             .toList();
     return new BatchAnswer(
@@ -94,7 +100,7 @@ class BatchController {
         items);
   }
 
-  private List<Supplier<NewLink>> read(InputStream body) {
+  private static List<JsonNode> read(InputStream body) {
     JsonNode root;
     try {
       root = BOUNDED.readTree(body);
@@ -112,18 +118,7 @@ class BatchController {
     if (list.size() > MOST_ITEMS) {
       throw tooLarge();
     }
-    return list.valueStream().<Supplier<NewLink>>map(item -> () -> request(item)).toList();
-  }
-
-  private NewLink request(JsonNode item) {
-    if (!item.isObject()) {
-      throw new Problem(ErrorCode.INVALID_JSON, "Each link must be a JSON object.");
-    }
-    try {
-      return json.treeToValue(item, NewLink.class);
-    } catch (JacksonException e) {
-      throw JsonProblems.of(e);
-    }
+    return list.valueStream().toList();
   }
 
   private BatchItem item(LinkBatches.Result result) {

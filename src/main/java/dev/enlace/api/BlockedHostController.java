@@ -1,10 +1,9 @@
 package dev.enlace.api;
 
+import dev.enlace.account.Actor;
 import dev.enlace.destination.BlockedHosts;
-import dev.enlace.link.Actor;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
-import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.DeleteMapping;
@@ -22,8 +21,6 @@ import org.springframework.web.bind.annotation.RestController;
 class BlockedHostController {
   private final BlockedHosts hosts;
 
-  record NewBlock(@Nullable String host, @Nullable String reason) {}
-
   BlockedHostController(BlockedHosts hosts) {
     this.hosts = hosts;
   }
@@ -31,20 +28,21 @@ class BlockedHostController {
   @PostMapping
   @ResponseStatus(HttpStatus.CREATED)
   @Operation(summary = "Block a host and its subdomains, and take down the links to them")
-  BlockedHosts.Block block(@AuthenticationPrincipal Actor actor, @RequestBody NewBlock request) {
-    return hosts.add(request.host(), request.reason(), actor.name());
+  BlockedHosts.Block block(
+      @AuthenticationPrincipal Actor actor, @RequestBody BlockedHosts.NewBlock request) {
+    return hosts.add(actor, request);
   }
 
   @GetMapping
   @Operation(summary = "List the blocked hosts")
-  Items<BlockedHosts.Block> listBlocks() {
-    return new Items<>(hosts.list());
+  Items<BlockedHosts.Block> listBlocks(@AuthenticationPrincipal Actor actor) {
+    return new Items<>(hosts.list(actor));
   }
 
   @DeleteMapping("/{host}")
   @ResponseStatus(HttpStatus.NO_CONTENT)
   @Operation(summary = "Lift a block, which brings its links back")
-  void unblock(@PathVariable String host) {
-    hosts.remove(host);
+  void unblock(@AuthenticationPrincipal Actor actor, @PathVariable String host) {
+    hosts.remove(actor, host);
   }
 }

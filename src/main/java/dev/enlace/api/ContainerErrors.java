@@ -1,5 +1,6 @@
 package dev.enlace.api;
 
+import dev.enlace.web.Servlets;
 import jakarta.servlet.RequestDispatcher;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -14,6 +15,7 @@ class ContainerErrors implements ErrorController {
   @RequestMapping("/api/error")
   void answer(HttpServletRequest request, HttpServletResponse response) throws IOException {
     Object status = request.getAttribute(RequestDispatcher.ERROR_STATUS_CODE);
-    ProblemAnswers.forStatus(status instanceof Integer number ? number : 404).writeTo(response);
+    Servlets.write(
+        ApiExceptionHandler.forStatus(status instanceof Integer number ? number : 404), response);
   }
 }

@@ -1,14 +1,15 @@
 package dev.enlace.api;
 
+import dev.enlace.account.Actor;
 import dev.enlace.domain.Domain;
 import dev.enlace.domain.DomainRegistry;
-import dev.enlace.domain.Domains;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.Set;
 import org.springframework.http.HttpStatus;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PatchMapping;
@@ -25,12 +26,12 @@ import tools.jackson.databind.node.ObjectNode;
 @RequestMapping("/api/domains")
 @Tag(name = "Domains")
 class DomainController {
-  private final Domains domains;
+
   private final DomainRegistry registry;
   private final JsonMapper json;
 
-  DomainController(Domains domains, DomainRegistry registry, JsonMapper json) {
-    this.domains = domains;
+  DomainController(DomainRegistry registry, JsonMapper json) {
+
     this.registry = registry;
     this.json = json;
   }
@@ -38,14 +39,15 @@ class DomainController {
   @PostMapping
   @ResponseStatus(HttpStatus.CREATED)
   @Operation(summary = "Register a short domain")
-  Domain addDomain(@RequestBody DomainRegistry.NewDomain request) {
-    return registry.add(request);
+  Domain addDomain(
+      @AuthenticationPrincipal Actor actor, @RequestBody DomainRegistry.NewDomain request) {
+    return registry.add(actor, request);
   }
 
   @GetMapping
   @Operation(summary = "List the short domains, the default one first")
-  Items<Domain> listDomains() {
-    return new Items<>(domains.all());
+  Items<Domain> listDomains(@AuthenticationPrincipal Actor actor) {
+    return new Items<>(registry.list(actor));
   }
 
   @PatchMapping("/{host}")
@@ -54,15 +56,21 @@ class DomainController {
       requestBody =
           @io.swagger.v3.oas.annotations.parameters.RequestBody(
               content = @Content(schema = @Schema(implementation = DomainRegistry.Pages.class))))
-  Domain changeDomain(@PathVariable String host, @RequestBody ObjectNode body) {
+  Domain changeDomain(
+      @AuthenticationPrincipal Actor actor,
+      @PathVariable String host,
+      @RequestBody ObjectNode body) {
     return registry.change(
-        host, Set.copyOf(body.propertyNames()), json.treeToValue(body, DomainRegistry.Pages.class));
+        actor,
+        host,
+        Set.copyOf(body.propertyNames()),
+        json.treeToValue(body, DomainRegistry.Pages.class));
   }
 
   @DeleteMapping("/{host}")
   @ResponseStatus(HttpStatus.NO_CONTENT)
   @Operation(summary = "Remove a domain that has never had a link")
-  void removeDomain(@PathVariable String host) {
-    registry.remove(host);
+  void removeDomain(@AuthenticationPrincipal Actor actor, @PathVariable String host) {
+    registry.remove(actor, host);
   }
 }

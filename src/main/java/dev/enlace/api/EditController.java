@@ -1,6 +1,6 @@
 package dev.enlace.api;
 
-import dev.enlace.link.Actor;
+import dev.enlace.account.Actor;
 import dev.enlace.link.LinkEditor;
 import dev.enlace.link.LinkHistory;
 import dev.enlace.link.LinkPatch;
@@ -10,7 +10,6 @@ import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.List;
-import java.util.Set;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
@@ -28,7 +27,6 @@ import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
-import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
 @RestController
@@ -39,19 +37,19 @@ class EditController {
   private final LinkEditor editor;
   private final LinkHistory history;
   private final LinkAnswers answers;
-  private final JsonMapper json;
+  private final LinkRequests requests;
 
   EditController(
       LinkService links,
       LinkEditor editor,
       LinkHistory history,
       LinkAnswers answers,
-      JsonMapper json) {
+      LinkRequests requests) {
     this.links = links;
     this.editor = editor;
     this.history = history;
     this.answers = answers;
-    this.json = json;
+    this.requests = requests;
   }
 
   @PatchMapping(
@@ -61,22 +59,20 @@ class EditController {
       summary = "Change, disable or enable a link. A null clears its field",
       requestBody =
           @io.swagger.v3.oas.annotations.parameters.RequestBody(
-              content = @Content(schema = @Schema(implementation = LinkPatch.Values.class))))
+              content = @Content(schema = @Schema(implementation = LinkRequests.PatchJson.class))))
   ResponseEntity<LinkJson> patch(
       @AuthenticationPrincipal Actor actor,
       @PathVariable String code,
       @RequestParam(required = false) @Nullable String domain,
       @RequestHeader(name = HttpHeaders.IF_MATCH, required = false) @Nullable String ifMatch,
       @RequestBody ObjectNode body) {
-    var patch =
-        new LinkPatch(
-            Set.copyOf(body.propertyNames()), json.treeToValue(body, LinkPatch.Values.class));
+    LinkPatch patch = requests.patch(body);
     return answers.of(editor.patch(actor, links.keyOf(code, domain), versions(ifMatch), patch));
   }
 
   @DeleteMapping
   @ResponseStatus(HttpStatus.NO_CONTENT)
-  @Operation(summary = "Delete a link for good. Its code is never given out again")
+  @Operation(summary = "Delete a link for good. Its code is never used again")
   void delete(
       @AuthenticationPrincipal Actor actor,
       @PathVariable String code,
@@ -93,7 +89,7 @@ class EditController {
       @PathVariable String code,
       @RequestParam(required = false) @Nullable String domain,
       @RequestParam(defaultValue = "0") int cursor) {
-    return history.of(links.get(actor, links.keyOf(code, domain)), cursor);
+    return history.of(actor, links.get(actor, links.keyOf(code, domain)), cursor);
   }
 
   /**

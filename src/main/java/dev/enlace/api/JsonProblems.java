@@ -2,6 +2,7 @@ package dev.enlace.api;
 
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.Objects;
 import java.util.stream.Collectors;
@@ -12,11 +13,15 @@ import tools.jackson.core.exc.InputCoercionException;
 import tools.jackson.databind.exc.MismatchedInputException;
 import tools.jackson.databind.exc.UnrecognizedPropertyException;
 
-/** Turns Jackson's complaints into ones that name the field and the mend. */
+/** Turns Jackson's complaints into ones that name the field and the fix. */
 final class JsonProblems {
   private JsonProblems() {}
 
   static Problem of(JacksonException failure) {
+    Problem refusal = Problem.within(failure);
+    if (refusal != null) {
+      return refusal;
+    }
     if (failure instanceof UnrecognizedPropertyException unknown) {
       String known =
           unknown.getKnownPropertyIds().stream()
@@ -51,10 +56,10 @@ final class JsonProblems {
   }
 
   private static String expected(@Nullable Class<?> type) {
-    if (type == String.class) {
+    if (type == String.class || type == Instant.class) {
       return "text in quotes";
     }
-    if (type == Boolean.class) {
+    if (type == Boolean.class || type == boolean.class) {
       return "true or false";
     }
     if (type == Long.class || type == Integer.class) {

@@ -1,9 +1,11 @@
 package dev.enlace.api;
 
 import dev.enlace.access.ApiKeys;
+import dev.enlace.account.Actor;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import org.springframework.http.HttpStatus;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -26,20 +28,20 @@ class KeyController {
   @PostMapping
   @ResponseStatus(HttpStatus.CREATED)
   @Operation(summary = "Issue a key, which is shown only in this answer")
-  ApiKeys.Key issueKey(@RequestBody ApiKeys.NewKey request) {
-    return keys.issue(request);
+  ApiKeys.Key issueKey(@AuthenticationPrincipal Actor actor, @RequestBody ApiKeys.NewKey request) {
+    return keys.issue(actor, request);
   }
 
   @GetMapping
   @Operation(summary = "List the keys that have not been revoked")
-  Items<ApiKeys.Key> listKeys() {
-    return new Items<>(keys.list());
+  Items<ApiKeys.Key> listKeys(@AuthenticationPrincipal Actor actor) {
+    return new Items<>(keys.list(actor));
   }
 
   @DeleteMapping("/{id}")
   @ResponseStatus(HttpStatus.NO_CONTENT)
   @Operation(summary = "Revoke a key")
-  void revokeKey(@PathVariable long id) {
-    keys.revoke(id);
+  void revokeKey(@AuthenticationPrincipal Actor actor, @PathVariable long id) {
+    keys.revoke(actor, id);
   }
 }

@@ -1,13 +1,13 @@
 package dev.enlace.api;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.enlace.domain.Domain;
 import dev.enlace.link.LinkView;
-import dev.enlace.link.Standing;
 import dev.enlace.link.Status;
-import dev.enlace.link.Terms;
+import dev.enlace.link.Takedown;
+import dev.enlace.settings.LinkSettings;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A link as clients see it. */
@@ -15,45 +15,29 @@ import org.jspecify.annotations.Nullable;
 record LinkJson(
     String shortCode,
     String shortUrl,
-    String longUrl,
+    String domain,
+    @JsonUnwrapped LinkSettings settings,
     Instant createdAt,
-    @Nullable Instant expiresAt,
     long clicks,
     Status status,
     @Nullable String owner,
     boolean disabled,
-    Standing.@Nullable Authority disabledBy,
-    @Nullable String reason,
-    String domain,
-    @Nullable String title,
-    List<String> tags,
-    @Nullable Instant startsAt,
-    @Nullable Long maxClicks,
-    boolean forwardQuery,
-    boolean permanent) {
-
+    Takedown.@Nullable Authority disabledBy,
+    @Nullable String reason) {
   static LinkJson of(LinkView link, Domain domain) {
     String code = link.key().code();
-    Terms terms = link.terms();
-    Standing standing = link.standing();
+    Takedown takedown = link.takedown();
     return new LinkJson(
         code,
         domain.shortUrl(code),
-        terms.longUrl(),
+        domain.host(),
+        link.settings(),
         link.createdAt(),
-        terms.expiresAt(),
         link.clicks(),
         link.status(),
         link.owner(),
-        standing.isDisabled(),
-        standing.disabledBy(),
-        standing.reason(),
-        domain.host(),
-        terms.title(),
-        terms.tags(),
-        terms.startsAt(),
-        terms.maxClicks(),
-        terms.forwardQuery(),
-        terms.permanent());
+        takedown.isDisabled(),
+        takedown.disabledBy(),
+        takedown.reason());
   }
 }

@@ -1,12 +1,13 @@
 package dev.enlace.api;
 
-import dev.enlace.link.Actor;
+import dev.enlace.account.Actor;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
 import dev.enlace.transfer.Exports;
 import dev.enlace.transfer.ImportLog;
 import dev.enlace.transfer.ImportReport;
 import dev.enlace.transfer.Imports;
+import dev.enlace.web.Servlets;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -102,6 +103,6 @@ class TransferController {
       @RequestParam(required = false) @Nullable String domain,
       HttpServletResponse response)
       throws IOException {
-    exports.write(actor, format, tag, domain, response);
+    exports.write(actor, format, tag, domain, Servlets.download(response));
   }
 }

@@ -1,13 +1,14 @@
 package dev.enlace.api;
 
-import dev.enlace.link.Actor;
-import dev.enlace.link.LinkSearch;
+import dev.enlace.account.Actor;
+import dev.enlace.link.Idempotency;
 import dev.enlace.link.LinkService;
 import dev.enlace.link.LinkView;
-import dev.enlace.link.NewLink;
 import dev.enlace.qr.QrCode;
+import dev.enlace.search.LinkSearch;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletResponse;
@@ -29,6 +30,7 @@ import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
+import tools.jackson.databind.node.ObjectNode;
 
 @RestController
 @RequestMapping("/urls")
@@ -36,13 +38,15 @@ import org.springframework.web.bind.annotation.RestController;
 class UrlController {
   private final LinkService links;
   private final LinkSearch search;
+  private final LinkRequests requests;
   private final LinkAnswers answers;
 
   record Stats(String shortCode, long clicks, Instant createdAt) {}
 
   record LinkPage(List<LinkJson> items, @Nullable String nextCursor) {}
 
-  UrlController(LinkService links, LinkSearch search, LinkAnswers answers) {
+  UrlController(LinkService links, LinkSearch search, LinkRequests requests, LinkAnswers answers) {
+    this.requests = requests;
     this.links = links;
     this.search = search;
     this.answers = answers;
@@ -51,14 +55,23 @@ class UrlController {
   @PostMapping(
       consumes = MediaType.APPLICATION_JSON_VALUE,
       produces = MediaType.APPLICATION_JSON_VALUE)
-  @Operation(summary = "Create a link")
+  @Operation(
+      summary = "Create a link",
+      requestBody =
+          @io.swagger.v3.oas.annotations.parameters.RequestBody(
+              content =
+                  @Content(schema = @Schema(implementation = LinkRequests.NewLinkJson.class))))
   @ApiResponse(responseCode = "201", description = "A new link")
-  @ApiResponse(responseCode = "200", description = "A live link, handed out again")
+  @ApiResponse(responseCode = "200", description = "A live link that is reused")
   ResponseEntity<LinkJson> create(
       @AuthenticationPrincipal Actor actor,
       @RequestHeader(name = "Idempotency-Key", required = false) @Nullable String idempotencyKey,
-      @RequestBody NewLink request) {
-    return answers.of(links.create(actor, request, idempotencyKey));
+      @RequestBody ObjectNode body) {
+    return answers.of(
+        links.create(
+            actor,
+            requests.newLink(body),
+            idempotencyKey == null ? null : new Idempotency(idempotencyKey, body)));
   }
 
   @GetMapping

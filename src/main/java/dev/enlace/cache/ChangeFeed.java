@@ -3,9 +3,9 @@ package dev.enlace.cache;
 import static java.util.Objects.requireNonNull;
 
 import dev.enlace.cache.KnownChanges.Change;
+import dev.enlace.freshness.Heartbeat;
+import dev.enlace.freshness.Question;
 import dev.enlace.postgres.ConnectionPool;
-import dev.enlace.postgres.Heartbeat;
-import dev.enlace.postgres.Question;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -17,7 +17,7 @@ import org.springframework.stereotype.Component;
  * Follows the history table on every heartbeat.
  *
  * <p>Sequence numbers become visible out of order, so it asks instead for the rows that the
- * previous poll's snapshot could not see. The space is named after the server's start and the
+ * previous poll's snapshot could not see. The incarnation is named after the server's start and the
  * table's storage: a clone, restore or promotion copies the data, but changes one of those.
  */
 @Component
@@ -25,11 +25,11 @@ class ChangeFeed {
   /** Past this many changes between two polls, the node distrusts all that it has cached. */
   static final int MOST_IN_A_POLL = 50_000;
 
-  /** One row has the space and the snapshot. Each branch below it is one scan of an index. */
+  /** One row has the incarnation and the snapshot. Each branch below it is one scan of an index. */
   private static final String POLL =
       """
       select left(md5(concat_ws(' ', extract(epoch from pg_postmaster_start_time()),
-                                d.oid, pg_relation_filenode('links'), p.key)), 16) as space,
+                                d.oid, pg_relation_filenode('links'), p.key)), 16) as incarnation,
              pg_current_snapshot()::text as snapshot, 0 as xid, 0 as version, 0 as domain_id, null as code
       from pg_database d, code_permutation p where d.datname = current_database()
       union all
@@ -47,7 +47,7 @@ class ChangeFeed {
   private static final String NEXT_POLL = POLL.formatted(MOST_IN_A_POLL);
   private static final String FIRST_POLL = POLL.formatted(KnownChanges.CAPACITY);
 
-  private record Answer(String space, Snapshot snapshot, List<Change> changes) {}
+  private record Answer(String incarnation, Snapshot snapshot, List<Change> changes) {}
 
   private final ConnectionPool pool;
   private final MemoryTier memory;
@@ -61,7 +61,7 @@ class ChangeFeed {
     heartbeat.watch(
         () ->
             new Question(
-                known.space().isEmpty() ? FIRST_POLL : NEXT_POLL,
+                known.incarnation().isEmpty() ? FIRST_POLL : NEXT_POLL,
                 List.of(seen.text(), seen.text()),
                 rows -> take(read(rows))));
   }
@@ -71,11 +71,11 @@ class ChangeFeed {
   }
 
   private void take(Answer answer) {
-    if (answer.space().equals(known.space())) {
+    if (answer.incarnation().equals(known.incarnation())) {
       advance(known, answer, MOST_IN_A_POLL);
     } else {
-      Answer first = known.space().isEmpty() ? answer : readAfresh(answer.space());
-      advance(new KnownChanges(first.space()), first, KnownChanges.CAPACITY);
+      Answer first = known.incarnation().isEmpty() ? answer : readAfresh(answer.incarnation());
+      advance(new KnownChanges(first.incarnation()), first, KnownChanges.CAPACITY);
     }
   }
 
@@ -87,12 +87,12 @@ class ChangeFeed {
   }
 
   /**
-   * A new space voids every cached entry, so it begins only once they can be read again through the
-   * pool. Until then the poll fails, and the old ones are served.
+   * A new incarnation voids every cached entry, so it begins only once they can be read again
+   * through the pool. Until then the poll fails, and the old ones are served.
    */
-  private Answer readAfresh(String space) {
-    if (!space.equals(awaited)) {
-      awaited = space;
+  private Answer readAfresh(String incarnation) {
+    if (!incarnation.equals(awaited)) {
+      awaited = incarnation;
       pool.reconnect();
     }
     String nothing = Snapshot.NOTHING_SEEN.text();
@@ -101,7 +101,7 @@ class ChangeFeed {
             .sql(FIRST_POLL)
             .params(nothing, nothing)
             .query((ResultSetExtractor<Answer>) ChangeFeed::read);
-    if (!answer.space().equals(space)) {
+    if (!answer.incarnation().equals(incarnation)) {
       awaited = "";
       throw new IllegalStateException("The pool and the heartbeat reach different servers");
     }
@@ -109,13 +109,13 @@ class ChangeFeed {
   }
 
   private static Answer read(ResultSet rows) throws SQLException {
-    String space = null;
+    String incarnation = null;
     String snapshot = null;
     var changes = new ArrayList<Change>();
     while (rows.next()) {
       String code = rows.getString("code");
       if (code == null) {
-        space = rows.getString("space");
+        incarnation = rows.getString("incarnation");
         snapshot = rows.getString("snapshot");
       } else {
         changes.add(
@@ -125,6 +125,7 @@ class ChangeFeed {
                 rows.getLong("xid")));
       }
     }
-    return new Answer(requireNonNull(space), Snapshot.parse(requireNonNull(snapshot)), changes);
+    return new Answer(
+        requireNonNull(incarnation), Snapshot.parse(requireNonNull(snapshot)), changes);
   }
 }

@@ -22,7 +22,7 @@ final class KnownChanges {
 
   record Change(LinkKey key, int version, long xid) {}
 
-  private final String space;
+  private final String incarnation;
   private final Map<LinkKey, Change> latest = new ConcurrentHashMap<>();
   private volatile Moment asOf = new Moment(0, 0);
 
@@ -31,12 +31,12 @@ final class KnownChanges {
 
   private volatile Object epoch = new Object();
 
-  KnownChanges(String space) {
-    this.space = space;
+  KnownChanges(String incarnation) {
+    this.incarnation = incarnation;
   }
 
-  String space() {
-    return space;
+  String incarnation() {
+    return incarnation;
   }
 
   /** The moment of the last poll. */
@@ -59,9 +59,9 @@ final class KnownChanges {
     return change == null ? 0 : change.version();
   }
 
-  boolean trusts(LinkKey key, Entry entry) {
+  boolean trusts(LinkKey key, CachedLink entry) {
     // The map before the floor: forgetting raises the floor first, so one of the two tells.
-    if (entry.target().version() < latestVersion(key) || !entry.space().equals(space)) {
+    if (entry.target().version() < latestVersion(key) || !entry.incarnation().equals(incarnation)) {
       return false;
     }
     Moment least = floor;

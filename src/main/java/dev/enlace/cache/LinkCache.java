@@ -1,7 +1,7 @@
 package dev.enlace.cache;
 
-import dev.enlace.postgres.DatabaseGate;
-import dev.enlace.postgres.Heartbeat;
+import dev.enlace.freshness.DatabaseGate;
+import dev.enlace.freshness.Heartbeat;
 import dev.enlace.problem.Problem;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
@@ -86,7 +86,7 @@ public class LinkCache {
     if (memoryCounts.count(held != null) || unknownCounts.count(unknown.contains(key))) {
       return held;
     }
-    Entry shared = redis.trusted(key, known);
+    CachedLink shared = redis.trusted(key, known);
     if (shared == null) {
       return gate.pass(() -> loadOnce(key, loader)).orElse(null);
     }
@@ -106,8 +106,8 @@ public class LinkCache {
   }
 
   /** A name for this incarnation of the database, to keep its entries in Redis apart. */
-  public String space() {
-    return feed.known().space();
+  public String incarnation() {
+    return feed.known().incarnation();
   }
 
   private Optional<Target> loadOnce(LinkKey key, Function<LinkKey, Optional<Target>> loader) {
@@ -150,7 +150,7 @@ public class LinkCache {
     if (loaded != null || unknown.contains(key)) {
       return Optional.ofNullable(loaded);
     }
-    Entry entry = replica.trusted(key, known);
+    CachedLink entry = replica.trusted(key, known);
     if (entry == null) {
       Moment asOf = known.asOf();
       UnknownCodes.Mark before = unknown.mark(key);
@@ -159,7 +159,7 @@ public class LinkCache {
         unknown.add(key, before);
         return target;
       }
-      entry = new Entry(known.space(), asOf, target.orElseThrow());
+      entry = new CachedLink(known.incarnation(), asOf, target.orElseThrow());
     }
     memory.put(key, entry, known);
     redis.putLater(key, entry);

@@ -2,8 +2,12 @@ package dev.enlace.cache;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.enlace.settings.SettingFields;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -16,8 +20,10 @@ import org.springframework.stereotype.Component;
  */
 @Component
 class MemoryTier {
-  /** An entry's objects, beyond its text. */
-  private static final int ENTRY_BYTES = 350;
+  /** An entry's objects, beyond its settings' values. */
+  private static final int ENTRY_BYTES = 260;
+
+  private static final int VALUE_BYTES = 40;
 
   private record Held(Object epoch, Target target) {}
 
@@ -29,12 +35,30 @@ class MemoryTier {
             .maximumWeight(settings.memory().toBytes())
             .weigher(
                 (LinkKey key, Held held) ->
-                    ENTRY_BYTES + held.target().url().length() + held.target().host().length())
+                    ENTRY_BYTES
+                        + bytesOf(
+                            List.of(
+                                key.code(),
+                                held.target().host(),
+                                SettingFields.chosen(held.target().settings()))))
             .executor(Runnable::run)
             .build();
     Gauge.builder("enlace.cache.entries", links, Cache::estimatedSize)
         .description("Links held in memory")
         .register(meters);
+  }
+
+  private static int bytesOf(@Nullable Object value) {
+    if (value instanceof Map<?, ?> fields) {
+      return bytesOf(fields.values());
+    }
+    if (value instanceof Collection<?> items) {
+      return items.stream().mapToInt(MemoryTier::bytesOf).sum();
+    }
+    return VALUE_BYTES
+        + (value instanceof String text
+            ? text.length() * (text.chars().allMatch(c -> c < 256) ? 1 : 2)
+            : 0);
   }
 
   @Nullable Target trusted(LinkKey key, KnownChanges known) {
@@ -47,7 +71,7 @@ class MemoryTier {
         : null;
   }
 
-  void put(LinkKey key, Entry entry, KnownChanges known) {
+  void put(LinkKey key, CachedLink entry, KnownChanges known) {
     Object epoch = known.epoch();
     links
         .asMap()

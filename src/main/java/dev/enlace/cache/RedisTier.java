@@ -3,12 +3,14 @@ package dev.enlace.cache;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.enlace.redis.SharedRedis;
+import dev.enlace.settings.SettingFields;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ThreadPoolExecutor;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 import org.springframework.stereotype.Component;
@@ -20,8 +22,12 @@ import tools.jackson.databind.json.JsonMapper;
 class RedisTier implements AutoCloseable {
   private static final int MOST_QUEUED_WRITES = 1000;
 
-  /** The number is the format of the value: change it when {@link Entry} or {@link Target} does. */
-  private static final String PREFIX = "enlace:2:";
+  /**
+   * The number is the format of the value: change it when {@link CachedLink} or {@link Target}
+   * does. The digest keeps apart the entries of versions that know different settings.
+   */
+  private static final String PREFIX =
+      "enlace:3:" + DigestUtils.sha256Hex(SettingFields.TYPES.toString()).substring(0, 8) + ":";
 
   private final SharedRedis redis;
   private final Duration lifetime;
@@ -42,13 +48,13 @@ class RedisTier implements AutoCloseable {
     this.counts = TierCounts.of("redis", meters);
   }
 
-  @Nullable Entry trusted(LinkKey key, KnownChanges known) {
+  @Nullable CachedLink trusted(LinkKey key, KnownChanges known) {
     if (!redis.isAvailable()) {
       return null;
     }
-    Entry entry =
+    CachedLink entry =
         redis
-            .call(commands -> commands.opsForValue().get(name(known.space(), key)))
+            .call(commands -> commands.opsForValue().get(name(known.incarnation(), key)))
             .flatMap(RedisTier::decode)
             .filter(found -> known.trusts(key, found))
             .orElse(null);
@@ -56,7 +62,7 @@ class RedisTier implements AutoCloseable {
     return entry;
   }
 
-  void putLater(LinkKey key, Entry entry) {
+  void putLater(LinkKey key, CachedLink entry) {
     if (redis.isAvailable()) {
       writer.execute(
           () ->
@@ -65,7 +71,7 @@ class RedisTier implements AutoCloseable {
                     commands
                         .opsForValue()
                         .set(
-                            name(entry.space(), key),
+                            name(entry.incarnation(), key),
                             JsonMapper.shared().writeValueAsString(entry),
                             lifetime);
                     return true;
@@ -73,16 +79,16 @@ class RedisTier implements AutoCloseable {
     }
   }
 
-  private static Optional<Entry> decode(String json) {
+  private static Optional<CachedLink> decode(String json) {
     try {
-      return Optional.ofNullable(JsonMapper.shared().readValue(json, Entry.class));
+      return Optional.ofNullable(JsonMapper.shared().readValue(json, CachedLink.class));
     } catch (JacksonException e) {
       return Optional.empty();
     }
   }
 
-  private static String name(String space, LinkKey key) {
-    return PREFIX + space + ":" + key.domainId() + ":" + key.code();
+  private static String name(String incarnation, LinkKey key) {
+    return PREFIX + incarnation + ":" + key.domainId() + ":" + key.code();
   }
 
   @Override

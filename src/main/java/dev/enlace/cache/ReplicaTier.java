@@ -1,9 +1,9 @@
 package dev.enlace.cache;
 
 import com.zaxxer.hikari.HikariDataSource;
-import dev.enlace.postgres.Heartbeat;
+import dev.enlace.freshness.Heartbeat;
 import dev.enlace.postgres.LimitedConnection;
-import dev.enlace.problem.WrongSetting;
+import dev.enlace.startup.WrongSetting;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
@@ -32,15 +32,14 @@ class ReplicaTier implements AutoCloseable {
   private static final String FOLLOWS =
       "pg_is_in_recovery() and (select space from incarnation) = ?";
   private static final String FIND =
-      "select "
-          + Target.COLUMNS
-          + ", pg_snapshot_xmin(pg_current_snapshot())::text::bigint as oldest_running, (select"
+      ", pg_snapshot_xmin(pg_current_snapshot())::text::bigint as oldest_running, (select"
           + " ended from incarnation) as ended from links where domain_id = ? and code = ? and "
           + FOLLOWS;
 
   private final @Nullable HikariDataSource pool;
   private final JdbcClient primary;
   private final ChangeFeed feed;
+  private final TargetMapper mapper;
   private final Heartbeat heartbeat;
   private final TierCounts counts;
   private volatile @Nullable JdbcClient usable;
@@ -51,11 +50,13 @@ class ReplicaTier implements AutoCloseable {
       JdbcConnectionDetails database,
       JdbcClient primary,
       ChangeFeed feed,
+      TargetMapper mapper,
       Heartbeat heartbeat,
       MeterRegistry meters) {
     this.pool = url.isBlank() ? null : pool(url, database);
     this.primary = primary;
     this.feed = feed;
+    this.mapper = mapper;
     this.heartbeat = heartbeat;
     this.counts = TierCounts.of("replica", meters);
     if (pool != null) {
@@ -84,22 +85,22 @@ class ReplicaTier implements AutoCloseable {
     return pool;
   }
 
-  @Nullable Entry trusted(LinkKey key, KnownChanges known) {
+  @Nullable CachedLink trusted(LinkKey key, KnownChanges known) {
     JdbcClient replica = usable;
     if (replica == null) {
       return null;
     }
     try {
-      Entry entry =
+      CachedLink entry =
           replica
-              .sql(FIND)
-              .params(key.domainId(), key.code(), known.space())
+              .sql("select " + mapper.columns() + FIND)
+              .params(key.domainId(), key.code(), known.incarnation())
               .query(
                   (row, n) ->
-                      new Entry(
-                          known.space(),
+                      new CachedLink(
+                          known.incarnation(),
                           new Moment(row.getLong("oldest_running"), row.getLong("ended")),
-                          Target.read(row)))
+                          mapper.target(row)))
               .optional()
               .filter(found -> known.trusts(key, found))
               .orElse(null);
@@ -119,14 +120,18 @@ class ReplicaTier implements AutoCloseable {
     KnownChanges known = feed.known();
     String cause = "it is not a standby of the present primary";
     try {
-      mark(known.space(), known.floor().ended());
+      mark(known.incarnation(), known.floor().ended());
     } catch (DataAccessException e) {
       // A replica that follows already is of most use while the primary is away.
       cause = "the primary could not be marked: " + e.getMostSpecificCause();
     }
     try {
       JdbcClient replica = JdbcClient.create(LimitedConnection.from(pool));
-      if (replica.sql("select " + FOLLOWS).param(known.space()).query(Boolean.class).single()) {
+      if (replica
+          .sql("select " + FOLLOWS)
+          .param(known.incarnation())
+          .query(Boolean.class)
+          .single()) {
         usable = replica;
         failedProbes = 0;
         return;
@@ -140,13 +145,13 @@ class ReplicaTier implements AutoCloseable {
     }
   }
 
-  private void mark(String space, long ended) {
+  private void mark(String incarnation, long ended) {
     if (!heartbeat.isFailing()) {
       primary
           .sql(
-              "update incarnation set space = :space, ended = :ended where space <> :space or ended"
-                  + " < :ended")
-          .param("space", space)
+              "update incarnation set space = :space, ended = :ended where space <> :space or"
+                  + " ended < :ended")
+          .param("space", incarnation)
           .param("ended", ended)
           .update();
     }

@@ -1,5 +1,7 @@
 package dev.enlace.click;
 
+import dev.enlace.analytics.Dimension;
+import dev.enlace.analytics.Rollups;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -24,5 +26,9 @@ record Batch(int version, UUID writer, long number, List<Total> totals, List<Det
       boolean bot,
       long clicks,
       long unclassified,
-      Map<Dimension, Map<String, Long>> breakdowns) {}
+      Map<Dimension, Map<String, Long>> breakdowns) {
+    Rollups.Clicks forRollups() {
+      return new Rollups.Clicks(link.linkId(), start, bot, clicks, unclassified, breakdowns);
+    }
+  }
 }

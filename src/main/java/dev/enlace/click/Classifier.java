@@ -2,11 +2,13 @@ package dev.enlace.click;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.enlace.agent.Agent;
-import dev.enlace.agent.Agents;
+import dev.enlace.analytics.AnalyticsSettings;
+import dev.enlace.visitor.Agent;
+import dev.enlace.visitor.Agents;
+import dev.enlace.visitor.Countries;
+import dev.enlace.visitor.Visit;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
-import jakarta.servlet.http.HttpServletRequest;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,7 +38,7 @@ class Classifier {
 
   private static final int PARSES_EACH_ROUND = 5;
 
-  private record Visit(
+  private record Click(
       Clicked link,
       long millis,
       @Nullable String userAgent,
@@ -49,7 +51,7 @@ class Classifier {
   private final Countries countries;
   private final Clock clock;
   private final Counter shed;
-  private final BlockingQueue<Visit> queue = new ArrayBlockingQueue<>(MOST_QUEUED);
+  private final BlockingQueue<Click> queue = new ArrayBlockingQueue<>(MOST_QUEUED);
   private final Map<Clicked, Long> bare = new ConcurrentHashMap<>();
   private final Referrers referrers = new Referrers();
   private final PendingDetails pending = new PendingDetails();
@@ -69,19 +71,19 @@ class Classifier {
   }
 
   /** Copies the headers that matter, and no more. */
-  void offer(Clicked link, HttpServletRequest request) {
+  void offer(Clicked link, Visit visit) {
     if (!enabled) {
       return;
     }
-    var visit =
-        new Visit(
+    var click =
+        new Click(
             link,
             clock.millis(),
-            header(request, HttpHeaders.USER_AGENT, Agents.LONGEST),
-            header(request, HttpHeaders.REFERER, Referrers.LONGEST),
-            Agents.isPrefetch(request),
-            countries.cluesIn(request));
-    if (!queue.offer(visit)) {
+            header(visit, HttpHeaders.USER_AGENT, Agents.LONGEST),
+            header(visit, HttpHeaders.REFERER, Referrers.LONGEST),
+            visit.isPrefetch(),
+            countries.cluesIn(visit));
+    if (!queue.offer(click)) {
       shed.increment();
       if (bare.size() < MOST_BARE_LINKS || bare.containsKey(link)) {
         bare.merge(link, 1L, Long::sum);
@@ -92,9 +94,9 @@ class Classifier {
   @Scheduled(fixedDelay = 50)
   synchronized void classify() {
     parses = Math.min(PARSES_SAVED_UP, parses + PARSES_EACH_ROUND);
-    var visits = new ArrayList<Visit>();
-    queue.drainTo(visits);
-    visits.forEach(this::add);
+    var clicks = new ArrayList<Click>();
+    queue.drainTo(clicks);
+    clicks.forEach(this::add);
     for (Clicked link : List.copyOf(bare.keySet())) {
       pending.addUnclassified(link, clock.millis(), requireNonNull(bare.remove(link)));
     }
@@ -113,33 +115,33 @@ class Classifier {
     return pending.size() + queue.size() + bare.size();
   }
 
-  private void add(Visit visit) {
-    Agent agent = agents.ifKnown(visit.userAgent());
+  private void add(Click click) {
+    Agent agent = agents.ifKnown(click.userAgent());
     if (agent == null && parses > 0) {
       parses--;
-      agent = agents.of(visit.userAgent());
+      agent = agents.of(click.userAgent());
     }
     if (agent == null) {
       shed.increment();
-      pending.addUnclassified(visit.link(), visit.millis(), 1);
+      pending.addUnclassified(click.link(), click.millis(), 1);
       return;
     }
     var names =
         new PendingDetails.Names(
-            referrers.hostOf(visit.referrer()),
-            visit.clues() == null ? null : countries.of(visit.clues()),
+            referrers.hostOf(click.referrer()),
+            click.clues() == null ? null : countries.of(click.clues()),
             agent);
     if (!pending.add(
-        visit.link(),
-        visit.millis(),
-        visit.prefetch() || agent.kind() != Agent.Kind.BROWSER,
+        click.link(),
+        click.millis(),
+        click.prefetch() || agent.kind() != Agent.Kind.BROWSER,
         names)) {
       shed.increment();
     }
   }
 
-  private static @Nullable String header(HttpServletRequest request, String name, int longest) {
-    String value = request.getHeader(name);
+  private static @Nullable String header(Visit visit, String name, int longest) {
+    String value = visit.header(name);
     return value == null || value.length() <= longest ? value : value.substring(0, longest);
   }
 }

@@ -1,6 +1,6 @@
 package dev.enlace.click;
 
-import dev.enlace.postgres.Heartbeat;
+import dev.enlace.freshness.Heartbeat;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;

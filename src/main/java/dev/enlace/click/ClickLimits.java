@@ -1,8 +1,8 @@
 package dev.enlace.click;
 
+import dev.enlace.freshness.Heartbeat;
 import dev.enlace.limit.ConcurrencyLimit;
 import dev.enlace.postgres.ConnectionPool;
-import dev.enlace.postgres.Heartbeat;
 import dev.enlace.problem.Problem;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -4,7 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
-import dev.enlace.postgres.Times;
+import dev.enlace.analytics.Dimension;
+import dev.enlace.text.Times;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;

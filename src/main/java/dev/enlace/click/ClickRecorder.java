@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.enlace.cache.LinkKey;
 import dev.enlace.cache.Target;
+import dev.enlace.visitor.Visit;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
-import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -41,7 +41,7 @@ public class ClickRecorder {
   }
 
   /** Never waits for I/O. A limited link's total is left to {@link ClickLimits}. */
-  public void record(LinkKey key, Target target, HttpServletRequest request) {
+  public void record(LinkKey key, Target target, Visit visit) {
     var link = new Clicked(target.id(), key.domainId(), key.code());
     if (!target.limited()) {
       if (counts.size() >= capacity && !counts.containsKey(link)) {
@@ -51,7 +51,7 @@ public class ClickRecorder {
       pending.increment();
       counts.merge(link, 1L, Long::sum);
     }
-    classifier.offer(link, request);
+    classifier.offer(link, visit);
   }
 
   int waitingLinks() {

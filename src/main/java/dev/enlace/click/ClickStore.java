@@ -1,5 +1,6 @@
 package dev.enlace.click;
 
+import dev.enlace.analytics.Rollups;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
@@ -48,7 +49,7 @@ class ClickStore implements ClickSink {
   public void accept(Batch batch) {
     transaction.executeWithoutResult(
         status -> {
-          rollups.takeTurn();
+          rollups.lock();
           if (jdbc.sql(CLAIM).params(batch.writer(), batch.number()).update() == 1) {
             Set<Clicked> lost = lost(batch);
             List<Batch.Total> totals =
@@ -58,7 +59,10 @@ class ClickStore implements ClickSink {
                 .param(totals.stream().mapToLong(Batch.Total::clicks).toArray())
                 .update();
             rollups.add(
-                batch.details().stream().filter(detail -> !lost.contains(detail.link())).toList());
+                batch.details().stream()
+                    .filter(detail -> !lost.contains(detail.link()))
+                    .map(Batch.Detail::forRollups)
+                    .toList());
           }
         });
   }

@@ -1,5 +1,6 @@
 package dev.enlace.click;
 
+import dev.enlace.analytics.Dimension;
 import java.time.Instant;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -11,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * The clicks of one waiting period, counted by name. Not thread-safe.
  *
  * <p>Thousands of these wait for many seconds, and the garbage collector copies them while visits
- * stand still. So it is a hash table in two arrays, where maps would be dozens of objects.
+ * stand still. So it is a hash table in two arrays, where maps would be dozens of objects. Five
+ * clicks take 357 bytes here, and 745 in nested HashMaps.
  */
 @SuppressWarnings("EnumOrdinal") // Ordinals never leave this class.
 final class NameCounts {
@@ -47,8 +49,8 @@ final class NameCounts {
       return 0;
     }
     boolean referrer = dimension == Dimension.REFERRERS;
-    if ((referrer ? referrers : size - referrers) >= mostNames && !name.equals(Tally.OTHER)) {
-      return count(dimension, Tally.OTHER, mostNames);
+    if ((referrer ? referrers : size - referrers) >= mostNames && !name.equals(Dimension.OTHER)) {
+      return count(dimension, Dimension.OTHER, mostNames);
     }
     names[at] = name;
     counts[at] = (long) ONE + dimension.ordinal();

@@ -1,6 +1,7 @@
 package dev.enlace.click;
 
-import dev.enlace.agent.Agent;
+import dev.enlace.analytics.Dimension;
+import dev.enlace.visitor.Agent;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

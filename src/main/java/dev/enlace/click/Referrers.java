@@ -1,5 +1,6 @@
 package dev.enlace.click;
 
+import dev.enlace.analytics.Dimension;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -39,7 +40,7 @@ final class Referrers {
   private static Optional<String> parse(String origin) {
     Matcher parts = ORIGIN.matcher(origin.toLowerCase(Locale.ROOT));
     return parts.matches()
-        ? Optional.of(ADDRESS.matcher(parts.group(1)).matches() ? Tally.OTHER : parts.group(1))
+        ? Optional.of(ADDRESS.matcher(parts.group(1)).matches() ? Dimension.OTHER : parts.group(1))
         : Optional.empty();
   }
 }

@@ -2,7 +2,7 @@ package dev.enlace.code;
 
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
-import dev.enlace.problem.WrongSetting;
+import dev.enlace.startup.WrongSetting;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.sql.SQLException;

@@ -3,11 +3,10 @@ package dev.enlace.console;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.enlace.access.ApiKeys;
+import dev.enlace.account.Actor;
 import dev.enlace.destination.BlockedHosts;
 import dev.enlace.domain.Domain;
 import dev.enlace.domain.DomainRegistry;
-import dev.enlace.domain.Domains;
-import dev.enlace.link.Actor;
 import dev.enlace.problem.Problem;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.LinkedHashMap;
@@ -16,6 +15,7 @@ import java.util.Set;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.ModelAttribute;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
@@ -26,47 +26,51 @@ import org.springframework.web.servlet.ModelAndView;
 @RequestMapping("/console/admin")
 class AdminPages {
   private final ApiKeys keys;
-  private final Domains domains;
+
   private final DomainRegistry registry;
   private final BlockedHosts blocked;
 
-  AdminPages(ApiKeys keys, Domains domains, DomainRegistry registry, BlockedHosts blocked) {
+  AdminPages(ApiKeys keys, DomainRegistry registry, BlockedHosts blocked) {
     this.keys = keys;
-    this.domains = domains;
+
     this.registry = registry;
     this.blocked = blocked;
   }
 
   @GetMapping("/keys")
-  ModelAndView keys() {
-    return new ModelAndView("keys").addObject("form", Form.EMPTY).addObject("keys", keys.list());
+  ModelAndView keys(@AuthenticationPrincipal Actor actor) {
+    return new ModelAndView("keys")
+        .addObject("form", Form.EMPTY)
+        .addObject("keys", keys.list(actor));
   }
 
   /** Answers with the page itself, because the new key must be in no address and no session. */
   @PostMapping("/keys")
-  ModelAndView issue(@RequestParam Map<String, String> typed, HttpServletResponse response) {
+  ModelAndView issue(
+      @AuthenticationPrincipal Actor actor,
+      @ModelAttribute ApiKeys.NewKey key,
+      @RequestParam Map<String, String> typed,
+      HttpServletResponse response) {
     var form = new Form(typed);
     try {
-      ApiKeys.Key issued =
-          keys.issue(
-              new ApiKeys.NewKey(form.text("name"), form.text("role"), form.text("expires_at")));
-      return keys().addObject("issued", issued);
+      ApiKeys.Key issued = keys.issue(actor, key);
+      return keys(actor).addObject("issued", issued);
     } catch (Problem refusal) {
-      return keys().addObject("form", form.refused(refusal, response));
+      return keys(actor).addObject("form", form.refused(refusal, response));
     }
   }
 
   @PostMapping("/keys/{id}/revoke")
-  String revoke(@PathVariable long id) {
-    keys.revoke(id);
+  String revoke(@AuthenticationPrincipal Actor actor, @PathVariable long id) {
+    keys.revoke(actor, id);
     return "redirect:/console/admin/keys";
   }
 
   @GetMapping("/domains")
-  ModelAndView domains() {
+  ModelAndView domains(@AuthenticationPrincipal Actor actor) {
     var forms = new LinkedHashMap<Domain, Form>();
-    domains
-        .all()
+    registry
+        .list(actor)
         .forEach(
             domain ->
                 forms.put(
@@ -82,47 +86,53 @@ class AdminPages {
 
   /** Adds, changes or removes, by the button that was pressed. */
   @PostMapping("/domains")
-  ModelAndView changeDomain(@RequestParam Map<String, String> typed, HttpServletResponse response) {
+  ModelAndView changeDomain(
+      @AuthenticationPrincipal Actor actor,
+      @ModelAttribute DomainRegistry.NewDomain domain,
+      @RequestParam Map<String, String> typed,
+      HttpServletResponse response) {
     var form = new Form(typed);
     try {
       switch (form.value("do")) {
         case "change" ->
             registry.change(
+                actor,
                 form.value("host"),
                 Set.of("root_url", "not_found_url"),
-                new DomainRegistry.Pages(form.text("root_url"), form.text("not_found_url")));
-        case "remove" -> registry.remove(form.value("host"));
-        default -> registry.add(new DomainRegistry.NewDomain(form.text("host"), null, null));
+                new DomainRegistry.Pages(domain.rootUrl(), domain.notFoundUrl()));
+        case "remove" -> registry.remove(actor, form.value("host"));
+        default -> registry.add(actor, domain);
       }
       return new ModelAndView("redirect:/console/admin/domains");
     } catch (Problem refusal) {
-      return domains()
+      return domains(actor)
           .addObject(form.flag("do") ? "failed" : "form", form.refused(refusal, response));
     }
   }
 
   @GetMapping("/blocked-hosts")
-  ModelAndView blocks() {
+  ModelAndView blocks(@AuthenticationPrincipal Actor actor) {
     return new ModelAndView("blocked-hosts")
         .addObject("form", Form.EMPTY)
-        .addObject("blocks", blocked.list());
+        .addObject("blocks", blocked.list(actor));
   }
 
   @PostMapping("/blocked-hosts")
   ModelAndView changeBlock(
       @AuthenticationPrincipal Actor actor,
+      @ModelAttribute BlockedHosts.NewBlock block,
       @RequestParam Map<String, String> typed,
       HttpServletResponse response) {
     var form = new Form(typed);
     try {
       if (form.flag("lift")) {
-        blocked.remove(form.value("lift"));
+        blocked.remove(actor, form.value("lift"));
       } else {
-        blocked.add(form.text("host"), form.text("reason"), actor.name());
+        blocked.add(actor, block);
       }
       return new ModelAndView("redirect:/console/admin/blocked-hosts");
     } catch (Problem refusal) {
-      return blocks().addObject("form", form.refused(refusal, response));
+      return blocks(actor).addObject("form", form.refused(refusal, response));
     }
   }
 }

@@ -1,6 +1,6 @@
 package dev.enlace.console;
 
-import dev.enlace.click.Report;
+import dev.enlace.analytics.Report;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;

@@ -2,10 +2,10 @@ package dev.enlace.console;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.enlace.click.Analytics;
-import dev.enlace.click.Report;
-import dev.enlace.postgres.Times;
+import dev.enlace.analytics.Analytics;
+import dev.enlace.analytics.Report;
 import dev.enlace.problem.Problem;
+import dev.enlace.text.Times;
 import jakarta.servlet.http.HttpServletResponse;
 import java.time.Clock;
 import java.time.Instant;

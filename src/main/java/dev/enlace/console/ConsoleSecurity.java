@@ -1,24 +1,31 @@
 package dev.enlace.console;
 
-import dev.enlace.access.Callers;
-import dev.enlace.access.NoCaching;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.enlace.access.Authenticator;
+import dev.enlace.account.Actor;
 import dev.enlace.domain.BaseUrl;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
+import dev.enlace.web.AnonymousActors;
+import dev.enlace.web.NoCaching;
+import dev.enlace.web.Servlets;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.apache.commons.codec.digest.DigestUtils;
+import org.springframework.boot.web.servlet.ServletContextInitializer;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.annotation.Order;
 import org.springframework.core.io.Resource;
 import org.springframework.http.CacheControl;
+import org.springframework.security.authentication.ProviderManager;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.config.annotation.web.configurers.AbstractHttpConfigurer;
 import org.springframework.security.web.SecurityFilterChain;
+import org.springframework.security.web.authentication.session.NullAuthenticatedSessionStrategy;
 import org.springframework.security.web.csrf.CookieCsrfTokenRepository;
 import org.springframework.security.web.csrf.CsrfException;
-import org.springframework.security.web.csrf.CsrfFilter;
 import org.springframework.security.web.header.writers.ReferrerPolicyHeaderWriter;
 import org.springframework.session.web.http.CookieSerializer;
 import org.springframework.session.web.http.DefaultCookieSerializer;
@@ -34,16 +41,35 @@ class ConsoleSecurity implements WebMvcConfigurer {
 
   @Bean
   @Order(1)
-  SecurityFilterChain console(HttpSecurity http, Callers callers, BaseUrl base, ErrorPages errors) {
+  SecurityFilterChain console(
+      HttpSecurity http,
+      Authenticator authenticator,
+      BaseUrl base,
+      ErrorPages errors,
+      SignInPage signIn) {
     var tokens = new CookieCsrfTokenRepository();
     tokens.setCookieName("enlace_csrf");
     tokens.setCookieCustomizer(
         cookie -> cookie.path(base.path() + "/console").sameSite("Lax").secure(base.isSecure()));
     return http.securityMatcher("/console/**")
-        .csrf(csrf -> csrf.csrfTokenRepository(tokens))
-        .logout(AbstractHttpConfigurer::disable)
+        .csrf(
+            csrf ->
+                csrf.csrfTokenRepository(tokens)
+                    // The token stays, so that a form opened before signing in can still be sent.
+                    .sessionAuthenticationStrategy(new NullAuthenticatedSessionStrategy()))
+        .authenticationManager(new ProviderManager(authenticator))
+        .formLogin(
+            form ->
+                form.loginPage("/console/sign-in")
+                    .passwordParameter("key")
+                    .authenticationDetailsSource(Servlets::sender)
+                    .defaultSuccessUrl("/console", true)
+                    .failureHandler(signIn::refuse))
+        .logout(
+            logout -> logout.logoutUrl("/console/sign-out").logoutSuccessUrl("/console/sign-in"))
         .requestCache(AbstractHttpConfigurer::disable)
-        .securityContext(AbstractHttpConfigurer::disable)
+        .securityContext(
+            context -> context.securityContextRepository(new KeySessions(authenticator)))
         .headers(
             headers ->
                 headers
@@ -53,16 +79,12 @@ class ConsoleSecurity implements WebMvcConfigurer {
                     .referrerPolicy(
                         referrer ->
                             referrer.policy(ReferrerPolicyHeaderWriter.ReferrerPolicy.SAME_ORIGIN)))
-        .addFilterBefore(new SessionFilter(callers, errors), CsrfFilter.class)
+        .anonymous(anonymous -> anonymous.authenticationFilter(new AnonymousActors(authenticator)))
         .authorizeHttpRequests(
             routes ->
                 routes
                     .requestMatchers(
-                        "/console",
-                        "/console/",
-                        "/console/sign-in",
-                        "/console/sign-out",
-                        "/console/assets/**")
+                        "/console", "/console/", "/console/sign-in", "/console/assets/**")
                     .permitAll()
                     .requestMatchers("/console/admin/**")
                     .hasRole("ADMIN")
@@ -77,15 +99,21 @@ class ConsoleSecurity implements WebMvcConfigurer {
                     .accessDeniedHandler(
                         (request, response, e) ->
                             errors.show(
-                                new Problem(
-                                    ErrorCode.FORBIDDEN,
-                                    e instanceof CsrfException
-                                        ? "The form has expired, or the browser refuses cookies."
-                                            + " Reload the page and send it again."
-                                        : "This needs an admin's key."),
+                                e instanceof CsrfException
+                                    ? new Problem(
+                                        ErrorCode.FORBIDDEN,
+                                        "The form has expired, or the browser refuses cookies."
+                                            + " Reload the page and send it again.")
+                                    : Actor.adminNeeded(),
                                 request,
                                 response)))
         .build();
+  }
+
+  /** Browsers do not say how a form is encoded. */
+  @Bean
+  static ServletContextInitializer formsAreUtf8() {
+    return context -> context.setRequestCharacterEncoding(UTF_8);
   }
 
   @Bean

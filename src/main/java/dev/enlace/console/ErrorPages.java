@@ -2,18 +2,22 @@ package dev.enlace.console;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.enlace.access.KeyAuthentication;
 import dev.enlace.postgres.Failures;
 import dev.enlace.problem.Problem;
+import dev.enlace.web.Servlets;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.Locale;
-import java.util.Map;
 import org.springframework.core.annotation.Order;
 import org.springframework.dao.DataAccessException;
+import org.springframework.security.core.context.SecurityContextHolder;
 import org.springframework.transaction.TransactionException;
 import org.springframework.web.bind.annotation.ControllerAdvice;
 import org.springframework.web.bind.annotation.ExceptionHandler;
+import org.springframework.web.method.annotation.MethodArgumentTypeMismatchException;
+import org.springframework.web.servlet.ModelAndView;
 import org.thymeleaf.spring6.view.ThymeleafViewResolver;
 
 /** Shows a refusal as a page, with the status that the API would give. */
@@ -35,6 +39,24 @@ class ErrorPages {
   }
 
   @ExceptionHandler
+  void unbound(
+      org.springframework.validation.BindException failure,
+      HttpServletRequest request,
+      HttpServletResponse response)
+      throws ServletException {
+    show(FormBinding.problemIn(failure), request, response);
+  }
+
+  @ExceptionHandler
+  void unconverted(
+      MethodArgumentTypeMismatchException failure,
+      HttpServletRequest request,
+      HttpServletResponse response)
+      throws ServletException {
+    show(Problem.invalid(failure.getName(), "must be a whole number."), request, response);
+  }
+
+  @ExceptionHandler
   void show(Problem problem, HttpServletRequest request, HttpServletResponse response)
       throws ServletException {
     if (response.isCommitted()) {
@@ -43,10 +65,20 @@ class ErrorPages {
       }
       throw problem;
     }
-    problem.writeHead(response);
+    Servlets.writeHead(problem, response);
+    render(new ModelAndView("refusal").addObject("problem", problem.body()), request, response);
+  }
+
+  /** Shows a page from where no controller is running. */
+  void render(ModelAndView page, HttpServletRequest request, HttpServletResponse response)
+      throws ServletException {
+    if (SecurityContextHolder.getContext().getAuthentication()
+        instanceof KeyAuthentication caller) {
+      page.addObject("me", caller.getPrincipal());
+    }
     try {
-      requireNonNull(views.resolveViewName("refusal", Locale.ENGLISH))
-          .render(Map.of("problem", problem.body()), request, response);
+      requireNonNull(views.resolveViewName(requireNonNull(page.getViewName()), Locale.ENGLISH))
+          .render(page.getModel(), request, response);
     } catch (Exception e) {
       throw new ServletException(e);
     }

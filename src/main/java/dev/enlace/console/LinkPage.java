@@ -1,30 +1,27 @@
 package dev.enlace.console;
 
-import static java.util.Objects.requireNonNullElse;
-
-import dev.enlace.click.Analytics;
+import dev.enlace.account.Actor;
+import dev.enlace.analytics.Analytics;
 import dev.enlace.domain.Domains;
-import dev.enlace.link.Actor;
 import dev.enlace.link.LinkEditor;
 import dev.enlace.link.LinkHistory;
 import dev.enlace.link.LinkPatch;
 import dev.enlace.link.LinkService;
-import dev.enlace.link.LinkView;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
 import dev.enlace.qr.QrCode;
+import dev.enlace.settings.LinkSettings;
+import dev.enlace.settings.SettingsInput;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.Resource;
 import org.springframework.http.ResponseEntity;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.stereotype.Controller;
+import org.springframework.validation.BindingResult;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.ModelAttribute;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -37,15 +34,7 @@ import org.springframework.web.util.WebUtils;
 @Controller
 @RequestMapping("/console/links/{code}")
 class LinkPage {
-  private static final Set<String> EDITED =
-      Set.of(
-          "long_url",
-          "title",
-          "starts_at",
-          "expires_at",
-          "max_clicks",
-          "forward_query",
-          "permanent");
+
   private final LinkService links;
   private final LinkEditor editor;
   private final LinkHistory history;
@@ -78,11 +67,13 @@ class LinkPage {
 
   @GetMapping
   ModelAndView show(
+      @AuthenticationPrincipal Actor actor,
       @ModelAttribute(name = "card", binding = false) Card card,
+      @RequestParam(defaultValue = "0") int after,
       @RequestParam Map<String, String> typed,
       HttpServletRequest request,
       HttpServletResponse response) {
-    return page(card, new Form(typed), request, response);
+    return page(actor, card, new Form(typed), after, request, response);
   }
 
   @GetMapping("/qr")
@@ -97,37 +88,26 @@ class LinkPage {
   ModelAndView edit(
       @AuthenticationPrincipal Actor actor,
       @ModelAttribute(name = "card", binding = false) Card card,
+      @ModelAttribute LinkSettings settings,
+      BindingResult binding,
       @RequestParam Map<String, String> typed,
       HttpServletRequest request,
       HttpServletResponse response) {
     var form = new Form(typed);
-    var given = new HashSet<>(EDITED);
-    // A tag may hold a comma, which the field cannot tell from two tags.
-    if (!form.value("tags").equals(filled(card.link()).value("tags"))) {
-      given.add("tags");
-    }
     try {
-      var values =
-          new LinkPatch.Values(
-              form.text("long_url"),
-              null,
-              form.text("expires_at"),
-              null,
-              null,
-              form.text("title"),
-              form.list("tags"),
-              form.text("starts_at"),
-              form.number("max_clicks"),
-              form.flag("forward_query"),
-              form.flag("permanent"));
+      FormBinding.require(binding);
+      // An untouched field stays as it is: a tag may hold a comma, which would read as two tags.
+      var input = SettingsInput.of(settings, form.changedFrom(Form.of(card.link())));
       editor.patch(
           actor,
           card.link().key(),
-          version -> form.value("version").equals(Integer.toString(version)),
-          new LinkPatch(given, values));
+          version ->
+              version == card.link().version()
+                  && form.value("version").equals(Integer.toString(version)),
+          LinkPatch.of(input));
       return new ModelAndView("redirect:" + card.page("") + "&saved=1");
     } catch (Problem refusal) {
-      return page(card, Form.EMPTY, request, response)
+      return page(actor, card, Form.EMPTY, 0, request, response)
           .addObject(
               "edit",
               form.refused(
@@ -150,28 +130,15 @@ class LinkPage {
       HttpServletResponse response) {
     var form = new Form(typed);
     try {
-      var values =
-          new LinkPatch.Values(
-              null,
-              null,
-              null,
-              form.flag("disable"),
-              form.text("reason"),
-              null,
-              null,
-              null,
-              null,
-              null,
-              null);
       editor.patch(
           actor,
           card.link().key(),
           version -> true,
-          new LinkPatch(Set.of("disabled", "reason"), values));
+          new LinkPatch(SettingsInput.NONE, form.flag("disable"), form.text("reason")));
       return new ModelAndView("redirect:" + card.page(""));
     } catch (Problem refusal) {
-      return page(card, Form.EMPTY, request, response)
-          .addObject("standing", form.refused(refusal, response));
+      return page(actor, card, Form.EMPTY, 0, request, response)
+          .addObject("takedown", form.refused(refusal, response));
     }
   }
 
@@ -184,32 +151,24 @@ class LinkPage {
   }
 
   private ModelAndView page(
-      Card card, Form picker, HttpServletRequest request, HttpServletResponse response) {
+      Actor actor,
+      Card card,
+      Form picker,
+      int after,
+      HttpServletRequest request,
+      HttpServletResponse response) {
     jakarta.servlet.http.Cookie zone = WebUtils.getCookie(request, "enlace_tz");
-    long after = requireNonNullElse(picker.number("after"), 0L);
+
     var page =
         new ModelAndView("link")
-            .addObject("edit", filled(card.link()))
-            .addObject("standing", Form.EMPTY)
-            .addObject(
-                "history", history.of(card.link(), (int) Math.min(after, card.link().version())));
+            .addObject("edit", Form.of(card.link()))
+            .addObject("takedown", Form.EMPTY)
+            .addObject("history", history.of(actor, card.link(), after));
     return charts.add(
         page,
         picker,
         zone == null ? null : zone.getValue(),
-        range -> analytics.of(card.link(), range),
+        range -> analytics.of(actor, card.link(), range),
         response);
-  }
-
-  private static Form filled(LinkView link) {
-    var values = new HashMap<String, String>();
-    link.terms()
-        .fields()
-        .forEach(
-            (field, value) ->
-                values.put(field, value == null || value.equals(false) ? "" : value.toString()));
-    values.put("tags", String.join(", ", link.terms().tags()));
-    values.put("version", Integer.toString(link.version()));
-    return new Form(values);
   }
 }

@@ -2,22 +2,22 @@ package dev.enlace.console;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.enlace.account.Actor;
 import dev.enlace.domain.Domains;
-import dev.enlace.link.Actor;
-import dev.enlace.link.LinkSearch;
-import dev.enlace.postgres.Times;
 import dev.enlace.problem.Problem;
+import dev.enlace.search.LinkSearch;
+import dev.enlace.text.Times;
 import jakarta.servlet.http.HttpServletResponse;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.CookieValue;
 import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.ModelAttribute;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.servlet.ModelAndView;
 import org.springframework.web.util.UriUtils;
@@ -37,6 +37,7 @@ class ListPage {
   @GetMapping("/console/links")
   ModelAndView list(
       @AuthenticationPrincipal Actor actor,
+      @ModelAttribute LinkSearch.Request filters,
       @RequestParam Map<String, String> typed,
       @CookieValue(name = "enlace_tz", required = false) @Nullable String tz,
       HttpServletResponse response) {
@@ -45,20 +46,7 @@ class ListPage {
         new ModelAndView("links").addObject("form", form).addObject("domains", domains.all());
     try {
       ZoneId zone = Times.zone(Charts.known(tz), "tz");
-      LinkSearch.Page found =
-          search.list(
-              actor,
-              new LinkSearch.Request(
-                  form.text("q"),
-                  form.text("tag"),
-                  form.text("status"),
-                  form.text("domain"),
-                  form.text("owner"),
-                  Objects.toString(Times.bound(form.text("from"), "from", zone, false), null),
-                  Objects.toString(Times.bound(form.text("to"), "to", zone, true), null),
-                  form.text("sort"),
-                  null,
-                  form.text("cursor")));
+      LinkSearch.Page found = search.list(actor, filters.in(zone));
       String first =
           FILTERS.stream()
               .filter(form::flag)

@@ -1,8 +1,8 @@
 package dev.enlace.console;
 
-import dev.enlace.click.Analytics;
+import dev.enlace.account.Actor;
+import dev.enlace.analytics.Analytics;
 import dev.enlace.domain.Domains;
-import dev.enlace.link.Actor;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -2,14 +2,17 @@ package dev.enlace.console;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.enlace.access.Callers;
+import dev.enlace.access.Authenticator;
+import dev.enlace.account.Actor;
+import dev.enlace.account.Role;
 import dev.enlace.domain.Domains;
-import dev.enlace.link.Actor;
-import dev.enlace.link.LinkSearch;
 import dev.enlace.link.LinkService;
 import dev.enlace.link.NewLink;
 import dev.enlace.problem.Problem;
 import dev.enlace.qr.QrCode;
+import dev.enlace.search.LinkSearch;
+import dev.enlace.settings.LinkSettings;
+import dev.enlace.web.Servlets;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -18,7 +21,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.stereotype.Controller;
+import org.springframework.validation.BindingResult;
 import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.ModelAttribute;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.servlet.ModelAndView;
@@ -26,30 +31,29 @@ import org.springframework.web.util.UriUtils;
 
 @Controller
 class ShortenPage {
+  private static final int LATEST = 5;
+
   private final LinkService links;
   private final LinkSearch search;
   private final Domains domains;
-  private final Callers callers;
+  private final Authenticator authenticator;
 
-  ShortenPage(LinkService links, LinkSearch search, Domains domains, Callers callers) {
+  ShortenPage(LinkService links, LinkSearch search, Domains domains, Authenticator authenticator) {
     this.links = links;
     this.search = search;
     this.domains = domains;
-    this.callers = callers;
+    this.authenticator = authenticator;
   }
 
   @GetMapping({"/console", "/console/"})
   ModelAndView page(
       @AuthenticationPrincipal Actor actor,
       @RequestParam(required = false) @Nullable String made,
-      @RequestParam(required = false) @Nullable String domain,
-      HttpServletRequest request)
+      @RequestParam(required = false) @Nullable String domain)
       throws IOException {
-    if (actor.account() == null && !callers.mayCreateWithoutKey(request)) {
-      return new ModelAndView("redirect:/console/sign-in");
-    }
     if (!actor.mayCreate()) {
-      return new ModelAndView("redirect:/console/links");
+      return new ModelAndView(
+          actor.account() == null ? "redirect:/console/sign-in" : "redirect:/console/links");
     }
     ModelAndView page = page(actor, Form.EMPTY);
     if (made != null) {
@@ -67,28 +71,19 @@ class ShortenPage {
   @PostMapping("/console")
   ModelAndView shorten(
       @AuthenticationPrincipal Actor actor,
+      @ModelAttribute LinkSettings settings,
+      BindingResult binding,
       @RequestParam Map<String, String> typed,
       HttpServletRequest request,
       HttpServletResponse response) {
     var form = new Form(typed);
+    if (actor.role() == Role.ANONYMOUS) {
+      return new ModelAndView("redirect:/console/sign-in");
+    }
     try {
-      if (actor.account() == null && !callers.admitCreationWithoutKey(request)) {
-        return new ModelAndView("redirect:/console/sign-in");
-      }
-      var link =
-          new NewLink(
-              form.text("long_url"),
-              form.text("custom_alias"),
-              null,
-              form.text("expires_at"),
-              null,
-              form.text("domain"),
-              form.text("title"),
-              form.list("tags"),
-              form.text("starts_at"),
-              form.number("max_clicks"),
-              form.flag("forward_query"),
-              form.flag("permanent"));
+      authenticator.countCreation(actor, Servlets.sender(request));
+      FormBinding.require(binding);
+      var link = new NewLink(settings, form.text("custom_alias"), form.text("domain"));
       Card card = Card.of(links.create(actor, link, null).link(), domains);
       return new ModelAndView(
           "redirect:/console?made="
@@ -104,10 +99,14 @@ class ShortenPage {
     var page =
         new ModelAndView("shorten").addObject("form", form).addObject("domains", domains.all());
     if (actor.account() != null) {
-      var latest = new LinkSearch.Request(null, null, null, null, null, null, null, null, 5, null);
-      page.addObject(
-          "cards",
-          search.list(actor, latest).items().stream().map(link -> Card.of(link, domains)).toList());
+      try {
+        page.addObject(
+            "cards",
+            search.latest(actor, LATEST).stream().map(link -> Card.of(link, domains)).toList());
+      } catch (Problem busy) {
+        // Shortening must not depend on a turn among the searches.
+        return page;
+      }
     }
     return page;
   }

@@ -1,22 +1,23 @@
 package dev.enlace.console;
 
+import dev.enlace.account.Actor;
 import dev.enlace.domain.Domains;
-import dev.enlace.link.Actor;
 import dev.enlace.problem.Problem;
 import dev.enlace.transfer.Exports;
 import dev.enlace.transfer.ImportLog;
 import dev.enlace.transfer.ImportReport;
 import dev.enlace.transfer.Imports;
+import dev.enlace.web.Servlets;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Base64;
 import java.util.List;
-import java.util.Map;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.ModelAttribute;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
@@ -51,29 +52,19 @@ class TransferPages {
   ModelAndView importFile(
       InputStream body,
       @AuthenticationPrincipal Actor actor,
-      @RequestParam Map<String, String> typed,
+      @ModelAttribute Imports.Options options,
       HttpServletRequest request,
       HttpServletResponse response)
       throws IOException {
-    var form = new Form(typed);
+
     var result = new ModelAndView("import-result");
     try {
-      ImportReport report =
-          imports.run(
-              actor,
-              body,
-              request.getContentLengthLong(),
-              new Imports.Options(
-                  form.flag("dry_run"),
-                  form.text("domain"),
-                  form.text("date_order"),
-                  form.text("charset"),
-                  form.text("tz")));
+      ImportReport report = imports.run(actor, body, request.getContentLengthLong(), options);
       return result
           .addObject("report", report)
           .addObject("csv", Base64.getEncoder().encodeToString(report.problemsCsv()));
     } catch (Problem refusal) {
-      refusal.writeHead(response);
+      Servlets.writeHead(refusal, response);
       return result.addObject("problem", refusal.body());
     }
   }
@@ -93,6 +84,6 @@ class TransferPages {
       @RequestParam(defaultValue = "csv") String format,
       HttpServletResponse response)
       throws IOException {
-    exports.write(actor, format, null, null, response);
+    exports.write(actor, format, null, null, Servlets.download(response));
   }
 }

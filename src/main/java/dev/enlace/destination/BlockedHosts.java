@@ -2,12 +2,14 @@ package dev.enlace.destination;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.enlace.postgres.Heartbeat;
-import dev.enlace.postgres.Revisions;
-import dev.enlace.postgres.Times;
+import dev.enlace.account.Actor;
+import dev.enlace.freshness.Heartbeat;
+import dev.enlace.freshness.Revisions;
+import dev.enlace.postgres.Timestamps;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
-import dev.enlace.problem.Texts;
+import dev.enlace.text.Texts;
+import dev.enlace.text.Times;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -28,6 +30,9 @@ import org.springframework.stereotype.Component;
 @Component
 public class BlockedHosts {
   private static final int MOST = 50_000;
+
+  /** A request to block a host. */
+  public record NewBlock(@Nullable String host, @Nullable String reason) {}
 
   /** One entry of the list. It covers the host's subdomains too. */
   @Schema(name = "BlockedHost")
@@ -84,16 +89,18 @@ public class BlockedHosts {
     }
   }
 
-  public List<Block> list() {
+  public List<Block> list(Actor actor) {
+    actor.requireAdmin();
     return jdbc.sql("select * from blocked_hosts order by host").query(BlockedHosts::read).list();
   }
 
-  public Block add(@Nullable String host, @Nullable String reason, String admin) {
+  public Block add(Actor actor, NewBlock request) {
+    actor.requireAdmin();
     var block =
         new Block(
-            Hosts.typed(host, "host"),
-            Texts.optional(reason, "reason", 500),
-            admin,
+            Hosts.typed(request.host(), "host"),
+            Texts.optional(request.reason(), "reason", 500),
+            actor.name(),
             Times.now(clock));
     if (blocks.size() >= MOST) {
       throw new Problem(ErrorCode.LIMIT_REACHED, MOST + " hosts are blocked already. Remove some.");
@@ -101,7 +108,11 @@ public class BlockedHosts {
     int added =
         jdbc.sql("insert into blocked_hosts values (?, ?, ?, ?) on conflict do nothing")
             .params(
-                Arrays.asList(block.host(), block.reason(), admin, Times.sql(block.createdAt())))
+                Arrays.asList(
+                    block.host(),
+                    block.reason(),
+                    block.blockedBy(),
+                    Timestamps.sql(block.createdAt())))
             .update();
     heartbeat.catchUp();
     if (added == 0) {
@@ -111,7 +122,8 @@ public class BlockedHosts {
     return block;
   }
 
-  public void remove(String host) {
+  public void remove(Actor actor, String host) {
+    actor.requireAdmin();
     int removed =
         jdbc.sql("delete from blocked_hosts where host = ?")
             .param(Hosts.typed(host, "host"))
@@ -128,6 +140,6 @@ public class BlockedHosts {
         row.getString("host"),
         row.getString("reason"),
         row.getString("blocked_by"),
-        requireNonNull(Times.read(row, "created_at")));
+        requireNonNull(Timestamps.read(row, "created_at")));
   }
 }

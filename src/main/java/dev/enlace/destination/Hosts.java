@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.ibm.icu.text.IDNA;
 import com.ibm.icu.util.ICUException;
 import dev.enlace.problem.Problem;
-import dev.enlace.problem.Texts;
+import dev.enlace.text.Texts;
 import java.net.URLDecoder;
 import java.util.EnumSet;
 import java.util.Locale;

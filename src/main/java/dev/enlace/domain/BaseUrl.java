@@ -3,7 +3,7 @@ package dev.enlace.domain;
 import dev.enlace.code.Codes;
 import dev.enlace.destination.Destination;
 import dev.enlace.problem.Problem;
-import dev.enlace.problem.WrongSetting;
+import dev.enlace.startup.WrongSetting;
 import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -87,6 +87,20 @@ public class BaseUrl {
   /** The address's path, which is empty or begins with a slash. */
   public String path() {
     return base.rest();
+  }
+
+  /**
+   * A request's path without the base path, which a proxy may pass on or cut off. The base path
+   * alone is left as it is: it may be the home page, or a code of that name.
+   */
+  public String pathBelow(String sent) {
+    int length = path().length();
+    return length > 0
+            && sent.length() > length + 1
+            && sent.startsWith(path())
+            && sent.charAt(length) == '/'
+        ? sent.substring(length)
+        : sent;
   }
 
   public String host() {

@@ -1,13 +1,15 @@
 package dev.enlace.domain;
 
+import dev.enlace.account.Actor;
 import dev.enlace.destination.BlockedHosts;
 import dev.enlace.destination.Destination;
 import dev.enlace.destination.Hosts;
-import dev.enlace.postgres.Heartbeat;
+import dev.enlace.freshness.Heartbeat;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataIntegrityViolationException;
@@ -42,14 +44,21 @@ public class DomainRegistry {
     this.heartbeat = heartbeat;
   }
 
-  public Domain add(NewDomain request) {
+  public List<Domain> list(Actor actor) {
+    actor.requireAdmin();
+    return domains.all();
+  }
+
+  public Domain add(Actor actor, NewDomain request) {
+    actor.requireAdmin();
     requireUnblocked(request.rootUrl(), null, "root_url");
     requireUnblocked(request.notFoundUrl(), null, "not_found_url");
-    return restore(request);
+    return restore(actor, request);
   }
 
   /** As {@link #add}, for an import: a page on a blocked host is kept, and unused while it is. */
-  public Domain restore(NewDomain request) {
+  public Domain restore(Actor actor, NewDomain request) {
+    actor.requireAdmin();
     String host = Hosts.typed(request.host(), "host");
     Pages pages = checked(new Pages(request.rootUrl(), request.notFoundUrl()), host, "");
     if (domains.all().size() >= MOST) {
@@ -73,15 +82,17 @@ public class DomainRegistry {
   }
 
   /** Sets the pages whose JSON names are given, and leaves the other. */
-  public Domain change(String host, Set<String> given, Pages request) {
+  public Domain change(Actor actor, String host, Set<String> given, Pages request) {
+    actor.requireAdmin();
     Domain domain = existing(host);
     requireUnblocked(request.rootUrl(), domain.rootUrl(), "root_url");
     requireUnblocked(request.notFoundUrl(), domain.notFoundUrl(), "not_found_url");
     return change(domain, given, request);
   }
 
-  /** Sets both pages for an import, as {@link #restore(NewDomain)} does. */
-  public void restorePages(Domain domain, Pages request) {
+  /** Sets both pages for an import, as {@link #restore} does. */
+  public void restorePages(Actor actor, Domain domain, Pages request) {
+    actor.requireAdmin();
     change(domain, Set.of("root_url", "not_found_url"), request);
   }
 
@@ -111,7 +122,8 @@ public class DomainRegistry {
   }
 
   /** A domain that has ever had a link stays: its codes would otherwise lead to other links. */
-  public void remove(String host) {
+  public void remove(Actor actor, String host) {
+    actor.requireAdmin();
     Domain domain = existing(host);
     if (domain.isDefault()) {
       throw new Problem(

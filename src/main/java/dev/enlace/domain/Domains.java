@@ -2,11 +2,11 @@ package dev.enlace.domain;
 
 import dev.enlace.destination.Destination;
 import dev.enlace.destination.Hosts;
-import dev.enlace.postgres.Heartbeat;
-import dev.enlace.postgres.Revisions;
+import dev.enlace.freshness.Heartbeat;
+import dev.enlace.freshness.Revisions;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
-import dev.enlace.problem.WrongSetting;
+import dev.enlace.startup.WrongSetting;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -121,10 +121,6 @@ public class Domains {
   /** The default domain first, then the others in the order of their registration. */
   public List<Domain> all() {
     return known.byId().keySet().stream().sorted().map(this::byId).toList();
-  }
-
-  public String shortUrl(int domainId, String code) {
-    return byId(domainId).shortUrl(code);
   }
 
   /** Whether a browser sent to the destination would arrive at a short link of this service. */

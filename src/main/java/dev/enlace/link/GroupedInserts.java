@@ -31,7 +31,8 @@ class GroupedInserts implements AutoCloseable {
   private static final int MOST_QUEUED = 1000;
   private static final int LONGEST_WAIT_SECONDS = 5;
 
-  private record Waiting(LinkKey key, Draft draft, CompletableFuture<Optional<Long>> id) {}
+  private record Waiting(
+      LinkKey key, ValidatedLink validated, CompletableFuture<Optional<Long>> id) {}
 
   private final LinkRepository links;
   private final BlockingQueue<Waiting> queue = new ArrayBlockingQueue<>(MOST_QUEUED);
@@ -52,8 +53,8 @@ class GroupedInserts implements AutoCloseable {
   }
 
   /** The committed link's id, or empty if the key is taken. Not for use inside a transaction. */
-  Optional<Long> insert(LinkKey key, Draft draft) {
-    var mine = new Waiting(key, draft, new CompletableFuture<>());
+  Optional<Long> insert(LinkKey key, ValidatedLink validated) {
+    var mine = new Waiting(key, validated, new CompletableFuture<>());
     if (!queue.offer(mine)) {
       throw Problem.busy();
     }
@@ -79,10 +80,10 @@ class GroupedInserts implements AutoCloseable {
   }
 
   private void write(List<Waiting> group) {
-    var drafts = new LinkedHashMap<LinkKey, Draft>();
-    group.forEach(link -> drafts.putIfAbsent(link.key(), link.draft()));
+    var validatedLinks = new LinkedHashMap<LinkKey, ValidatedLink>();
+    group.forEach(link -> validatedLinks.putIfAbsent(link.key(), link.validated()));
     try {
-      var ids = new HashMap<>(links.insertWhereFree(drafts));
+      var ids = new HashMap<>(links.insertWhereFree(validatedLinks));
       // Of two with the same key, the first takes the id.
       group.forEach(link -> link.id().complete(Optional.ofNullable(ids.remove(link.key()))));
     } catch (RuntimeException e) {

@@ -3,13 +3,15 @@ package dev.enlace.link;
 import dev.enlace.cache.LinkKey;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
+import dev.enlace.settings.LinkValidator;
+import dev.enlace.settings.SettingColumns;
+import jakarta.persistence.Embedded;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EnumType;
 import jakarta.persistence.Enumerated;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
 import java.time.Instant;
-import java.util.List;
 import java.util.UUID;
 import org.hibernate.annotations.DynamicUpdate;
 import org.hibernate.annotations.Formula;
@@ -32,18 +34,11 @@ class Link {
   private Instant createdAt;
 
   private int version;
-  private String longUrl;
+  @Embedded private SettingColumns settings;
   private String host;
-  private @Nullable String title;
-  private List<String> tags;
-  private @Nullable Instant startsAt;
-  private @Nullable Instant expiresAt;
-  private @Nullable Long maxClicks;
-  private boolean forwardQuery;
-  private boolean permanent;
 
   @Enumerated(EnumType.STRING)
-  private Standing.@Nullable Authority disabledBy;
+  private Takedown.@Nullable Authority disabledBy;
 
   private @Nullable String reason;
   private boolean deleted;
@@ -60,17 +55,9 @@ class Link {
         version,
         owner,
         createdAt,
-        new Terms(
-            longUrl,
-            host,
-            title,
-            List.copyOf(tags),
-            startsAt,
-            expiresAt,
-            maxClicks,
-            forwardQuery,
-            permanent),
-        new Standing(disabledBy, reason, deleted),
+        settings.settings(),
+        host,
+        new Takedown(disabledBy, reason, deleted),
         clicks);
   }
 
@@ -81,25 +68,24 @@ class Link {
     }
   }
 
-  /** Makes a new version, unless nothing differs. A deleted link stays as it is. */
-  void change(Terms terms, Standing standing) {
-    StoredLink before = stored();
-    if (terms.equals(before.terms()) && standing.equals(before.standing())) {
-      return;
-    }
+  /** Makes a new version, unless nothing differs. */
+  void change(LinkValidator.Valid valid, Takedown takedown) {
     requireNotDeleted();
-    version++;
-    longUrl = terms.longUrl();
-    host = terms.host();
-    title = terms.title();
-    tags = terms.tags();
-    startsAt = terms.startsAt();
-    expiresAt = terms.expiresAt();
-    maxClicks = terms.maxClicks();
-    forwardQuery = terms.forwardQuery();
-    permanent = terms.permanent();
-    disabledBy = standing.disabledBy();
-    reason = standing.reason();
-    deleted = standing.deleted();
+    StoredLink before = stored();
+    if (!valid.settings().equals(before.settings()) || !takedown.equals(before.takedown())) {
+      version++;
+      settings = SettingColumns.of(valid.settings());
+      host = valid.host();
+      disabledBy = takedown.disabledBy();
+      reason = takedown.reason();
+    }
+  }
+
+  /** The row stays, so that its code is never used again. */
+  void delete() {
+    if (!deleted) {
+      version++;
+      deleted = true;
+    }
   }
 }

@@ -2,6 +2,7 @@ package dev.enlace.link;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.enlace.account.Actor;
 import dev.enlace.cache.LinkCache;
 import dev.enlace.cache.LinkKey;
 import dev.enlace.code.IdGenerator;
@@ -10,9 +11,11 @@ import dev.enlace.problem.Problem;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
+import tools.jackson.databind.JsonNode;
 
 /** Creates many links for one request. Each succeeds or fails by itself. */
 @Service
@@ -22,7 +25,7 @@ public class LinkBatches {
 
   private final LinkService service;
   private final LinkRepository links;
-  private final LinkRules rules;
+  private final LinkPolicy policy;
   private final IdGenerator ids;
   private final LinkCache cache;
   private final Failures failures;
@@ -30,14 +33,14 @@ public class LinkBatches {
   LinkBatches(
       LinkService service,
       LinkRepository links,
-      LinkRules rules,
+      LinkPolicy policy,
       IdGenerator ids,
       LinkCache cache,
       Failures failures) {
     this.failures = failures;
     this.service = service;
     this.links = links;
-    this.rules = rules;
+    this.policy = policy;
     this.ids = ids;
     this.cache = cache;
   }
@@ -45,24 +48,29 @@ public class LinkBatches {
   /**
    * Plain requests share one statement. The rest, and those whose code was taken, go one by one.
    *
-   * @param items each gives its request, or throws the {@link Problem} that it has
+   * @param reader gives the request in an item, or throws the {@link Problem} that it has
    * @param idempotencyKey covers each item at its place in the list
    */
   public List<Result> create(
-      Actor actor, List<Supplier<NewLink>> items, @Nullable String idempotencyKey) {
-    actor.requireCreator();
+      Actor actor,
+      List<JsonNode> items,
+      Function<JsonNode, NewLink> reader,
+      @Nullable String idempotencyKey) {
+    actor.requireEditor();
     String key =
-        idempotencyKey == null ? null : Digests.of(Receipts.bare(idempotencyKey)).toString();
+        idempotencyKey == null
+            ? null
+            : Digests.of(IdempotencyStore.bare(idempotencyKey)).toString();
     var results = new Result[items.size()];
-    var drafts = new LinkedHashMap<LinkKey, Draft>();
+    var validatedLinks = new LinkedHashMap<LinkKey, ValidatedLink>();
     var places = new HashMap<LinkKey, Integer>();
     for (int i = 0; key == null && i < items.size(); i++) {
       try {
-        NewLink request = items.get(i).get();
-        Draft draft = rules.draft(request, actor.account());
-        if (!draft.mayReuse(request.reuse(), ids)) {
-          var link = new LinkKey(draft.domainId(), draft.code(ids, 0));
-          drafts.putIfAbsent(link, draft);
+        NewLink request = reader.apply(items.get(i));
+        ValidatedLink validated = policy.validate(request, actor.account());
+        if (!validated.mayReuse(request.reuse(), ids)) {
+          var link = new LinkKey(validated.domainId(), validated.code(ids, 0));
+          validatedLinks.putIfAbsent(link, validated);
           places.putIfAbsent(link, i);
         }
       } catch (Problem refusal) {
@@ -70,20 +78,26 @@ public class LinkBatches {
       }
     }
     links
-        .insertWhereFree(drafts)
+        .insertWhereFree(validatedLinks)
         .forEach(
             (link, id) -> {
               cache.created(link);
               results[requireNonNull(places.get(link))] =
                   new Result(
-                      service.created(requireNonNull(drafts.get(link)), link.code(), id), null);
+                      service.created(requireNonNull(validatedLinks.get(link)), link.code(), id),
+                      null);
             });
     Problem outage = null;
     for (int i = 0; i < items.size(); i++) {
       if (results[i] == null && outage != null) {
         results[i] = new Result(null, outage);
       } else if (results[i] == null) {
-        results[i] = one(actor, items.get(i), key == null ? null : key + "#" + i);
+        JsonNode item = items.get(i);
+        results[i] =
+            one(
+                actor,
+                () -> reader.apply(item),
+                key == null ? null : new Idempotency(key + "#" + i, item));
         Problem refusal = results[i].problem();
         outage = refusal != null && refusal.code().status() >= 500 ? refusal : null;
       }
@@ -91,7 +105,7 @@ public class LinkBatches {
     return List.of(results);
   }
 
-  private Result one(Actor actor, Supplier<NewLink> item, @Nullable String key) {
+  private Result one(Actor actor, Supplier<NewLink> item, @Nullable Idempotency key) {
     try {
       return new Result(service.create(actor, item.get(), key), null);
     } catch (RuntimeException e) {

@@ -2,10 +2,12 @@ package dev.enlace.link;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.enlace.account.Actor;
 import dev.enlace.cache.LinkCache;
 import dev.enlace.cache.LinkKey;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
+import dev.enlace.settings.LinkValidator;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
@@ -18,21 +20,21 @@ public class LinkEditor {
   private record Committed(StoredLink link, long transactionId) {}
 
   private final LinkRepository links;
-  private final LinkRules rules;
+  private final LinkPolicy policy;
   private final LinkHistory history;
-  private final Statuses statuses;
+  private final LinkStatuses statuses;
   private final LinkCache cache;
   private final TransactionTemplate transaction;
 
   LinkEditor(
       LinkRepository links,
-      LinkRules rules,
+      LinkPolicy policy,
       LinkHistory history,
-      Statuses statuses,
+      LinkStatuses statuses,
       LinkCache cache,
       TransactionTemplate transaction) {
     this.links = links;
-    this.rules = rules;
+    this.policy = policy;
     this.history = history;
     this.statuses = statuses;
     this.cache = cache;
@@ -45,28 +47,18 @@ public class LinkEditor {
         actor,
         key,
         version,
-        patch.values().reason(),
+        patch.reason(),
         link -> {
           link.requireNotDeleted();
           StoredLink old = link.stored();
-          Terms terms = rules.patched(old.terms(), patch, actor);
-          link.change(terms, rules.patched(old.standing(), terms, patch, actor));
+          LinkValidator.Valid valid = policy.changedSettings(old, patch, actor);
+          link.change(valid, policy.changedTakedown(old.takedown(), valid.host(), patch, actor));
         });
   }
 
-  /** Retires the link for good. Its row stays, so that its code is never given out again. */
+  /** Retires the link for good. */
   public void delete(Actor actor, LinkKey key, IntPredicate version, @Nullable String reason) {
-    change(
-        actor,
-        key,
-        version,
-        reason,
-        link -> {
-          StoredLink old = link.stored();
-          link.change(
-              old.terms(),
-              new Standing(old.standing().disabledBy(), old.standing().reason(), true));
-        });
+    change(actor, key, version, reason, Link::delete);
   }
 
   private LinkView change(
@@ -94,7 +86,7 @@ public class LinkEditor {
                   edit.accept(link);
                   StoredLink after = link.stored();
                   return new Committed(
-                      after, history.record(actor, before, after, LinkRules.reason(reason)));
+                      after, history.record(actor, before, after, LinkPolicy.reason(reason)));
                 }));
     // Also when nothing changed: this may be the retry of a change that another node made.
     cache.changed(key, done.link().version(), done.transactionId());

@@ -2,8 +2,11 @@ package dev.enlace.link;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.enlace.account.Actor;
 import dev.enlace.destination.BlockedHosts;
-import dev.enlace.postgres.Times;
+import dev.enlace.postgres.Timestamps;
+import dev.enlace.settings.SettingFields;
+import dev.enlace.text.Times;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Clock;
 import java.time.Instant;
@@ -69,9 +72,9 @@ public class LinkHistory {
               Arrays.asList(
                   changed.id(),
                   changed.version(),
-                  Times.sql(Times.now(clock)),
+                  Timestamps.sql(Times.now(clock)),
                   actor.name(),
-                  action(old.standing(), changed.standing()),
+                  action(old.takedown(), changed.takedown()),
                   JSON.writeValueAsString(before),
                   JSON.writeValueAsString(after),
                   reason))
@@ -84,7 +87,8 @@ public class LinkHistory {
    * The events after a version. The creation and a present block of the link's host have no rows:
    * they are told from the link and the block.
    */
-  public Page of(LinkView link, int afterVersion) {
+  public Page of(Actor actor, LinkView link, int afterVersion) {
+    actor.requireReaderOf(link.owner());
     var items = new ArrayList<Item>();
     int from = Math.max(1, Math.min(afterVersion, link.version()));
     if (afterVersion < 1) {
@@ -98,7 +102,7 @@ public class LinkHistory {
             .query(
                 (row, n) ->
                     new Item(
-                        requireNonNull(Times.read(row, "at")),
+                        requireNonNull(Timestamps.read(row, "at")),
                         row.getString("actor"),
                         row.getString("action"),
                         JSON.readValue(row.getString("before"), FIELDS),
@@ -108,7 +112,7 @@ public class LinkHistory {
     if (from + MOST_ITEMS < link.version()) {
       return new Page(items, Integer.toString(from + MOST_ITEMS));
     }
-    BlockedHosts.Block block = blocked.covering(link.terms().host());
+    BlockedHosts.Block block = blocked.coveringAddress(link.settings().longUrl());
     if (block != null) {
       items.add(
           new Item(
@@ -138,7 +142,7 @@ public class LinkHistory {
     return fields;
   }
 
-  private static String action(Standing before, Standing after) {
+  private static String action(Takedown before, Takedown after) {
     if (after.deleted()) {
       return "deleted";
     }
@@ -149,11 +153,11 @@ public class LinkHistory {
   }
 
   private static Map<String, @Nullable Object> fields(StoredLink link) {
-    Map<String, @Nullable Object> fields = link.terms().fields();
-    fields.put("disabled", link.standing().isDisabled());
-    fields.put("disabled_by", link.standing().disabledBy());
-    fields.put("reason", link.standing().reason());
-    fields.put("deleted", link.standing().deleted());
+    Map<String, @Nullable Object> fields = SettingFields.of(link.settings());
+    fields.put("disabled", link.takedown().isDisabled());
+    fields.put("disabled_by", link.takedown().disabledBy());
+    fields.put("reason", link.takedown().reason());
+    fields.put("deleted", link.takedown().deleted());
     return fields;
   }
 }

@@ -2,6 +2,7 @@ package dev.enlace.link;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.enlace.account.Actor;
 import dev.enlace.cache.LinkCache;
 import dev.enlace.cache.LinkKey;
 import dev.enlace.code.IdGenerator;
@@ -40,33 +41,33 @@ public class LinkImports implements AutoCloseable {
     RETIRED
   }
 
-  /** An arrival that has passed the rules. */
+  /** An imported link that has passed the rules. */
   public static final class Checked {
-    private final Draft draft;
+    private final ValidatedLink validated;
 
-    private Checked(Draft draft) {
-      this.draft = draft;
+    private Checked(ValidatedLink validated) {
+      this.validated = validated;
     }
 
     /** The canonical host of its destination. */
     public String host() {
-      return draft.terms().host();
+      return validated.host();
     }
   }
 
   private record Existing(
       String longUrl, UUID fingerprint, @Nullable String owner, boolean deleted) {
     /** The fingerprint still matches after an edit, so a link that has been changed stays so. */
-    boolean is(Draft draft, Actor actor) {
-      return fingerprint.equals(draft.fingerprint())
-          || (longUrl.equals(draft.terms().longUrl())
-              && (actor.isAdmin() || Objects.equals(owner, draft.owner())));
+    boolean is(ValidatedLink validated, Actor actor) {
+      return fingerprint.equals(validated.fingerprint())
+          || (longUrl.equals(validated.settings().longUrl())
+              && (actor.isAdmin() || Objects.equals(owner, validated.owner())));
     }
   }
 
   private static final UUID ONE_AT_A_TIME = Digests.of("imports without codes");
   private final LinkRepository links;
-  private final LinkRules rules;
+  private final LinkPolicy policy;
   private final IdGenerator ids;
   private final LinkCache cache;
   private final JdbcClient jdbc;
@@ -79,14 +80,14 @@ public class LinkImports implements AutoCloseable {
 
   LinkImports(
       LinkRepository links,
-      LinkRules rules,
+      LinkPolicy policy,
       IdGenerator ids,
       LinkCache cache,
       JdbcClient jdbc,
       TransactionTemplate transaction,
       MeterRegistry meters) {
     this.links = links;
-    this.rules = rules;
+    this.policy = policy;
     this.ids = ids;
     this.cache = cache;
     this.jdbc = jdbc;
@@ -95,43 +96,46 @@ public class LinkImports implements AutoCloseable {
   }
 
   /** Throws the {@link Problem} that POST /urls would, except that a blocked host is let in. */
-  public Checked check(Arrival arrival) {
-    return new Checked(rules.draft(arrival));
+  public Checked check(ImportedLink imported) {
+    return new Checked(policy.validate(imported));
   }
 
   /** Commits the links, which must all have codes or all lack them. Outcomes are in their order. */
   public List<Outcome> store(Actor actor, List<Checked> group) {
-    List<Draft> drafts = group.stream().map(link -> link.draft).toList();
-    var outcomes = new Outcome[drafts.size()];
-    if (drafts.get(0).alias() != null) {
-      storeWithCodes(actor, drafts, outcomes);
+    actor.requireEditor();
+    List<ValidatedLink> validatedLinks = group.stream().map(link -> link.validated).toList();
+    var outcomes = new Outcome[validatedLinks.size()];
+    if (validatedLinks.get(0).alias() != null) {
+      storeWithCodes(actor, validatedLinks, outcomes);
     } else {
       for (int attempt = 0; Arrays.asList(outcomes).contains(null); attempt++) {
-        storeWithoutCodes(drafts, outcomes, attempt);
+        storeWithoutCodes(validatedLinks, outcomes, attempt);
       }
     }
     return List.of(outcomes);
   }
 
   /** What {@link #store} would answer to a series of groups, with so many links in all. */
-  public Function<List<Checked>, List<Outcome>> rehearsal(Actor actor, int count) {
+  public Function<List<Checked>, List<Outcome>> dryRun(Actor actor, int count) {
+    actor.requireEditor();
     var seen = new SeenKeys(count);
     return group -> {
-      List<Draft> drafts = group.stream().map(link -> link.draft).toList();
-      Map<LinkKey, Existing> taken = existing(drafts);
-      Set<UUID> known = known(drafts);
+      List<ValidatedLink> validatedLinks = group.stream().map(link -> link.validated).toList();
+      Map<LinkKey, Existing> taken = existing(validatedLinks);
+      Set<UUID> known = known(validatedLinks);
       var outcomes = new ArrayList<Outcome>();
-      for (Draft draft : drafts) {
-        if (draft.alias() == null) {
+      for (ValidatedLink validated : validatedLinks) {
+        if (validated.alias() == null) {
           boolean fresh =
-              !known.contains(draft.fingerprint())
-                  && seen.putIfAbsent(draft.fingerprint(), 0) == null;
+              !known.contains(validated.fingerprint())
+                  && seen.putIfAbsent(validated.fingerprint(), 0) == null;
           outcomes.add(fresh ? Outcome.CREATED : Outcome.UNCHANGED);
-        } else if (taken.containsKey(key(draft))) {
-          outcomes.add(against(taken.get(key(draft)), draft, actor));
+        } else if (taken.containsKey(key(validated))) {
+          outcomes.add(against(taken.get(key(validated)), validated, actor));
         } else {
-          int url = Digests.of(draft.terms().longUrl()).hashCode();
-          Integer earlier = seen.putIfAbsent(Digests.of(draft.domainId(), draft.alias()), url);
+          int url = Digests.of(validated.settings().longUrl()).hashCode();
+          Integer earlier =
+              seen.putIfAbsent(Digests.of(validated.domainId(), validated.alias()), url);
           outcomes.add(
               earlier == null
                   ? Outcome.CREATED
@@ -142,40 +146,43 @@ public class LinkImports implements AutoCloseable {
     };
   }
 
-  private void storeWithCodes(Actor actor, List<Draft> drafts, Outcome[] outcomes) {
+  private void storeWithCodes(Actor actor, List<ValidatedLink> validatedLinks, Outcome[] outcomes) {
     // One connection is bound by the upkeep of the indexes, so each half gets its own.
-    var first = new LinkedHashMap<LinkKey, Draft>();
-    var second = new LinkedHashMap<LinkKey, Draft>();
-    for (Draft draft : drafts) {
-      if (!first.containsKey(key(draft))) {
-        (first.size() <= drafts.size() / 2 ? first : second).putIfAbsent(key(draft), draft);
+    var first = new LinkedHashMap<LinkKey, ValidatedLink>();
+    var second = new LinkedHashMap<LinkKey, ValidatedLink>();
+    for (ValidatedLink validated : validatedLinks) {
+      if (!first.containsKey(key(validated))) {
+        (first.size() <= validatedLinks.size() / 2 ? first : second)
+            .putIfAbsent(key(validated), validated);
       }
     }
     var other =
         CompletableFuture.supplyAsync(() -> announced(links.insertWhereFree(second)), helpers);
     var created = new HashSet<>(announced(links.insertWhereFree(first)));
     created.addAll(other.join());
-    Map<LinkKey, Existing> taken = existing(created.size() == drafts.size() ? List.of() : drafts);
+    Map<LinkKey, Existing> taken =
+        existing(created.size() == validatedLinks.size() ? List.of() : validatedLinks);
     Arrays.setAll(
         outcomes,
         i ->
-            created.remove(key(drafts.get(i)))
+            created.remove(key(validatedLinks.get(i)))
                 ? Outcome.CREATED
-                : against(taken.get(key(drafts.get(i))), drafts.get(i), actor));
+                : against(taken.get(key(validatedLinks.get(i))), validatedLinks.get(i), actor));
   }
 
   /** Leaves the outcome empty where a code was taken meanwhile. */
-  private void storeWithoutCodes(List<Draft> drafts, Outcome[] outcomes, int attempt) {
+  private void storeWithoutCodes(
+      List<ValidatedLink> validatedLinks, Outcome[] outcomes, int attempt) {
     if (attempt == IdGenerator.MOST_ATTEMPTS) {
       throw IdGenerator.noFreeCode();
     }
     // Codes are drawn outside the transaction: the generator may need a connection of its own.
-    Set<UUID> known = known(drafts);
+    Set<UUID> known = known(validatedLinks);
     var places = new LinkedHashMap<LinkKey, Integer>();
-    for (int i = 0; i < drafts.size(); i++) {
-      Draft draft = drafts.get(i);
-      if (outcomes[i] == null && known.add(draft.fingerprint())) {
-        places.putIfAbsent(new LinkKey(draft.domainId(), draft.code(ids, attempt)), i);
+    for (int i = 0; i < validatedLinks.size(); i++) {
+      ValidatedLink validated = validatedLinks.get(i);
+      if (outcomes[i] == null && known.add(validated.fingerprint())) {
+        places.putIfAbsent(new LinkKey(validated.domainId(), validated.code(ids, attempt)), i);
       } else if (outcomes[i] == null) {
         outcomes[i] = Outcome.UNCHANGED;
       }
@@ -185,12 +192,12 @@ public class LinkImports implements AutoCloseable {
             transaction.execute(
                 status -> {
                   links.lock(ONE_AT_A_TIME);
-                  Set<UUID> meanwhile = known(drafts);
-                  var wanted = new LinkedHashMap<LinkKey, Draft>();
+                  Set<UUID> meanwhile = known(validatedLinks);
+                  var wanted = new LinkedHashMap<LinkKey, ValidatedLink>();
                   places.forEach(
                       (key, i) -> {
-                        if (!meanwhile.contains(drafts.get(i).fingerprint())) {
-                          wanted.put(key, drafts.get(i));
+                        if (!meanwhile.contains(validatedLinks.get(i).fingerprint())) {
+                          wanted.put(key, validatedLinks.get(i));
                         }
                       });
                   return links.insertWhereFree(wanted);
@@ -204,24 +211,25 @@ public class LinkImports implements AutoCloseable {
     return created.keySet();
   }
 
-  private static Outcome against(@Nullable Existing existing, Draft draft, Actor actor) {
-    if (existing != null && existing.is(draft, actor)) {
+  private static Outcome against(
+      @Nullable Existing existing, ValidatedLink validated, Actor actor) {
+    if (existing != null && existing.is(validated, actor)) {
       return Outcome.UNCHANGED;
     }
     return existing != null && existing.deleted() ? Outcome.RETIRED : Outcome.TAKEN;
   }
 
-  private Map<LinkKey, Existing> existing(List<Draft> drafts) {
+  private Map<LinkKey, Existing> existing(List<ValidatedLink> validatedLinks) {
     var found = new HashMap<LinkKey, Existing>();
-    if (!drafts.isEmpty() && drafts.get(0).alias() != null) {
+    if (!validatedLinks.isEmpty() && validatedLinks.get(0).alias() != null) {
       jdbc.sql(
               """
               select l.* from unnest(?::int[], ?::text[]) k (domain_id, code), lateral (
                 select domain_id, code, long_url, fingerprint, owner, deleted from links
                 where domain_id = k.domain_id and code = k.code limit 1) l
               """)
-          .param(drafts.stream().mapToInt(Draft::domainId).toArray())
-          .param(drafts.stream().map(Draft::alias).toArray(String[]::new))
+          .param(validatedLinks.stream().mapToInt(ValidatedLink::domainId).toArray())
+          .param(validatedLinks.stream().map(ValidatedLink::alias).toArray(String[]::new))
           .query(
               row -> {
                 found.put(
@@ -237,20 +245,20 @@ public class LinkImports implements AutoCloseable {
   }
 
   /** The fingerprints, among those of links without codes, that are stored already. */
-  private Set<UUID> known(List<Draft> drafts) {
-    return drafts.get(0).alias() != null
+  private Set<UUID> known(List<ValidatedLink> validatedLinks) {
+    return validatedLinks.get(0).alias() != null
         ? Set.of()
         : new HashSet<>(
             jdbc.sql(
                     "select f from unnest(?::uuid[]) f, lateral (select from links where"
                         + " fingerprint = f limit 1) l")
-                .param(drafts.stream().map(Draft::fingerprint).toArray(UUID[]::new))
+                .param(validatedLinks.stream().map(ValidatedLink::fingerprint).toArray(UUID[]::new))
                 .query((row, n) -> row.getObject(1, UUID.class))
                 .list());
   }
 
-  private static LinkKey key(Draft draft) {
-    return new LinkKey(draft.domainId(), requireNonNull(draft.alias()));
+  private static LinkKey key(ValidatedLink validated) {
+    return new LinkKey(validated.domainId(), requireNonNull(validated.alias()));
   }
 
   @Override

@@ -1,33 +1,16 @@
 package dev.enlace.link;
 
-import io.swagger.v3.oas.annotations.media.Schema;
-import java.util.List;
-import java.util.Set;
+import dev.enlace.settings.SettingsInput;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A merge patch, not yet checked.
+ * A change to a link, as any front end gives it and not yet checked.
  *
- * @param given the JSON names of the fields that it mentions. A mentioned null clears its field
+ * @param disabled null leaves that as it is
  */
-public record LinkPatch(Set<String> given, Values values) {
-  /** The fields that can be changed. */
-  @Schema(name = "LinkPatch")
-  public record Values(
-      @Nullable String longUrl,
-      @Nullable Long ttlSeconds,
-      @Schema(format = "date-time") @Nullable String expiresAt,
-      @Nullable Boolean disabled,
-      @Nullable String reason,
-      @Nullable String title,
-      @Nullable List<String> tags,
-      @Schema(format = "date-time") @Nullable String startsAt,
-      @Nullable Long maxClicks,
-      @Nullable Boolean forwardQuery,
-      @Nullable Boolean permanent)
-      implements GivenTerms {}
-
-  boolean has(String field) {
-    return given.contains(field);
+public record LinkPatch(
+    SettingsInput settings, @Nullable Boolean disabled, @Nullable String reason) {
+  public static LinkPatch of(SettingsInput settings) {
+    return new LinkPatch(settings, null, null);
   }
 }

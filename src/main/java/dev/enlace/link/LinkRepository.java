@@ -29,7 +29,8 @@ interface LinkRepository extends Repository<Link, Long>, LinkStatements {
       """
       from Link where fingerprint = ?1 and (?2 is null or code = ?2)
         and version = 1 and disabledBy is null and not deleted
-        and (expiresAt is null or expiresAt > ?3) and (maxClicks is null or clicks < maxClicks)
+        and (settings.expiresAt is null or settings.expiresAt > ?3)
+        and (settings.maxClicks is null or clicks < settings.maxClicks)
       order by id desc limit 1
       """)
   Optional<Link> findReusable(UUID fingerprint, @Nullable String alias, Instant now);

@@ -3,37 +3,46 @@ package dev.enlace.link;
 import static java.util.Objects.requireNonNull;
 
 import dev.enlace.cache.LinkKey;
-import dev.enlace.postgres.Times;
+import dev.enlace.cache.Target;
+import dev.enlace.cache.TargetMapper;
+import dev.enlace.postgres.Timestamps;
+import dev.enlace.settings.SettingColumns;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.List;
+import org.springframework.stereotype.Component;
 
-/** Reads links in plain SQL, for the lists that are too particular or too long for JPA. */
-final class LinkRows {
-  private LinkRows() {}
+/** The one mapper from a row of {@code links}, with its {@code clicks}, to a link. */
+@Component
+public class LinkRows implements TargetMapper {
+  /** Named one by one, so that a prepared statement outlives a migration that adds a column. */
+  public static final String COLUMNS =
+      "id, domain_id, code, version, owner, created_at, host, disabled_by, reason, deleted, "
+          + SettingColumns.NAMES;
 
-  static StoredLink read(ResultSet row) throws SQLException {
+  @Override
+  public String columns() {
+    return COLUMNS + ", 0 as clicks";
+  }
+
+  public static StoredLink read(ResultSet row) throws SQLException {
     String disabledBy = row.getString("disabled_by");
     return new StoredLink(
         row.getLong("id"),
         new LinkKey(row.getInt("domain_id"), row.getString("code")),
         row.getInt("version"),
         row.getString("owner"),
-        requireNonNull(Times.read(row, "created_at")),
-        new Terms(
-            row.getString("long_url"),
-            row.getString("host"),
-            row.getString("title"),
-            List.of((String[]) row.getArray("tags").getArray()),
-            Times.read(row, "starts_at"),
-            Times.read(row, "expires_at"),
-            row.getObject("max_clicks", Long.class),
-            row.getBoolean("forward_query"),
-            row.getBoolean("permanent")),
-        new Standing(
-            disabledBy == null ? null : Standing.Authority.valueOf(disabledBy),
+        requireNonNull(Timestamps.read(row, "created_at")),
+        SettingColumns.read(row).settings(),
+        row.getString("host"),
+        new Takedown(
+            disabledBy == null ? null : Takedown.Authority.valueOf(disabledBy),
             row.getString("reason"),
             row.getBoolean("deleted")),
         row.getLong("clicks"));
+  }
+
+  @Override
+  public Target target(ResultSet row) throws SQLException {
+    return read(row).target();
   }
 }

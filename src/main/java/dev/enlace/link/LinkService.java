@@ -2,6 +2,7 @@ package dev.enlace.link;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.enlace.account.Actor;
 import dev.enlace.cache.LinkCache;
 import dev.enlace.cache.LinkKey;
 import dev.enlace.cache.Target;
@@ -25,10 +26,10 @@ public class LinkService {
   private final LinkRepository links;
   private final GroupedInserts grouped;
   private final IdGenerator ids;
-  private final LinkRules rules;
-  private final Statuses statuses;
+  private final LinkPolicy policy;
+  private final LinkStatuses statuses;
   private final Domains domains;
-  private final Receipts receipts;
+  private final IdempotencyStore idempotency;
   private final LinkCache cache;
   private final TransactionTemplate transaction;
   private final Counter creations;
@@ -39,20 +40,20 @@ public class LinkService {
       LinkRepository links,
       GroupedInserts grouped,
       IdGenerator ids,
-      LinkRules rules,
-      Statuses statuses,
+      LinkPolicy policy,
+      LinkStatuses statuses,
       Domains domains,
-      Receipts receipts,
+      IdempotencyStore idempotency,
       LinkCache cache,
       TransactionTemplate transaction,
       MeterRegistry meters) {
     this.links = links;
     this.grouped = grouped;
     this.ids = ids;
-    this.rules = rules;
+    this.policy = policy;
     this.statuses = statuses;
     this.domains = domains;
-    this.receipts = receipts;
+    this.idempotency = idempotency;
     this.cache = cache;
     this.transaction = transaction;
     this.creations = meters.counter("enlace.creations");
@@ -98,44 +99,44 @@ public class LinkService {
   }
 
   /** Returns only once the link is committed. */
-  public Creation create(Actor actor, NewLink request, @Nullable String idempotencyKey) {
+  public Creation create(Actor actor, NewLink request, @Nullable Idempotency retry) {
     actor.requireCreator();
-    Receipts.Claim claim =
-        idempotencyKey == null ? null : Receipts.claim(idempotencyKey, actor, request);
+    IdempotencyStore.Claim claim = retry == null ? null : IdempotencyStore.claim(retry, actor);
     Creation creation =
         Optional.ofNullable(claim)
-            .flatMap(receipts::find)
+            .flatMap(idempotency::find)
             .orElseGet(() -> make(actor, request, claim));
     cache.created(creation.link().key());
     return creation;
   }
 
-  private Creation make(Actor actor, NewLink request, Receipts.@Nullable Claim claim) {
-    Draft draft = rules.draft(request, actor.account());
-    boolean reuse = draft.mayReuse(request.reuse(), ids);
-    Optional<Creation> result = reuse && claim == null ? reusable(draft) : Optional.empty();
+  private Creation make(Actor actor, NewLink request, IdempotencyStore.@Nullable Claim claim) {
+    ValidatedLink validated = policy.validate(request, actor.account());
+    boolean reuse = validated.mayReuse(request.reuse(), ids);
+    Optional<Creation> result = reuse && claim == null ? reusable(validated) : Optional.empty();
     for (int attempt = 0; result.isEmpty(); attempt++) {
-      String code = code(draft, attempt);
+      String code = code(validated, attempt);
       result =
           reuse || claim != null
-              ? requireNonNull(transaction.execute(status -> insertOnce(draft, code, reuse, claim)))
+              ? requireNonNull(
+                  transaction.execute(status -> insertOnce(validated, code, reuse, claim)))
               : grouped
-                  .insert(new LinkKey(draft.domainId(), code), draft)
-                  .map(id -> created(draft, code, id));
+                  .insert(new LinkKey(validated.domainId(), code), validated)
+                  .map(id -> created(validated, code, id));
     }
     return result.orElseThrow();
   }
 
   /** Called outside any transaction: the generator may wait for a connection of its own. */
-  private String code(Draft draft, int attempt) {
-    String alias = draft.alias();
+  private String code(ValidatedLink validated, int attempt) {
+    String alias = validated.alias();
     if (attempt > 0) {
       if (alias != null) {
         throw Problem.inField(
             ErrorCode.ALIAS_TAKEN,
             "custom_alias",
             Problem.quote(alias)
-                + (isRetired(new LinkKey(draft.domainId(), alias))
+                + (isRetired(new LinkKey(validated.domainId(), alias))
                     ? " is retired: its link was deleted, and a code is never used again."
                     : " is taken.")
                 + " Choose another.");
@@ -145,48 +146,48 @@ public class LinkService {
     if (attempt == IdGenerator.MOST_ATTEMPTS) {
       throw IdGenerator.noFreeCode();
     }
-    return draft.code(ids, attempt);
+    return validated.code(ids, attempt);
   }
 
   private boolean isRetired(LinkKey key) {
     return links.findTarget(key).filter(Target::deleted).isPresent();
   }
 
-  /** Requests that must come to one link take turns, and each looks for it before inserting. */
+  /** Requests that must come to one link share a lock, and each looks for it before inserting. */
   private Optional<Creation> insertOnce(
-      Draft draft, String code, boolean reuse, Receipts.@Nullable Claim claim) {
+      ValidatedLink validated, String code, boolean reuse, IdempotencyStore.@Nullable Claim claim) {
     if (claim != null) {
       links.lock(claim.id());
-      Optional<Creation> first = receipts.find(claim);
+      Optional<Creation> first = idempotency.find(claim);
       if (first.isPresent()) {
         return first;
       }
     }
     if (reuse) {
-      links.lock(draft.fingerprint());
+      links.lock(validated.fingerprint());
     }
     Optional<Creation> result =
-        reuse ? reusable(draft).or(() -> insert(draft, code)) : insert(draft, code);
+        reuse ? reusable(validated).or(() -> insert(validated, code)) : insert(validated, code);
     if (claim != null) {
-      result.ifPresent(creation -> receipts.keep(claim, creation));
+      result.ifPresent(creation -> idempotency.keep(claim, creation));
     }
     return result;
   }
 
-  private Optional<Creation> reusable(Draft draft) {
+  private Optional<Creation> reusable(ValidatedLink validated) {
     return links
-        .findReusable(draft.fingerprint(), draft.alias(), draft.createdAt())
+        .findReusable(validated.fingerprint(), validated.alias(), validated.createdAt())
         .map(link -> new Creation(statuses.view(link.stored()), true));
   }
 
-  private Optional<Creation> insert(Draft draft, String code) {
-    var key = new LinkKey(draft.domainId(), code);
-    return Optional.ofNullable(links.insertWhereFree(Map.of(key, draft)).get(key))
-        .map(id -> created(draft, code, id));
+  private Optional<Creation> insert(ValidatedLink validated, String code) {
+    var key = new LinkKey(validated.domainId(), code);
+    return Optional.ofNullable(links.insertWhereFree(Map.of(key, validated)).get(key))
+        .map(id -> created(validated, code, id));
   }
 
-  Creation created(Draft draft, String code, long id) {
+  Creation created(ValidatedLink validated, String code, long id) {
     creations.increment();
-    return new Creation(statuses.view(draft.stored(id, code)), false);
+    return new Creation(statuses.view(validated.stored(id, code)), false);
   }
 }

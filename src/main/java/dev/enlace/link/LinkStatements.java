@@ -14,7 +14,7 @@ interface LinkStatements {
   /**
    * Inserts in one statement, and returns the ids of those whose key was free. It never overwrites.
    */
-  Map<LinkKey, Long> insertWhereFree(Map<LinkKey, Draft> drafts);
+  Map<LinkKey, Long> insertWhereFree(Map<LinkKey, ValidatedLink> validatedLinks);
 
   /** Holds off other transactions that lock the same value, until this one ends. */
   void lock(UUID value);

@@ -3,6 +3,7 @@ package dev.enlace.link;
 import dev.enlace.cache.LinkKey;
 import dev.enlace.cache.Target;
 import dev.enlace.postgres.ConnectionPool;
+import dev.enlace.settings.SettingColumns;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Map;
@@ -26,14 +27,16 @@ class LinkStatementsImpl implements LinkStatements {
       on conflict (domain_id, code) do nothing returning domain_id, code, id
       """
           .formatted(
-              "domain_id, code, owner, fingerprint, created_at, long_url, host, title, tags,"
-                  + " starts_at, expires_at, max_clicks, forward_query, permanent, disabled_by,"
-                  + " reason, deleted, imported_clicks");
+              "domain_id, code, owner, fingerprint, created_at, host, disabled_by, reason, deleted,"
+                  + " imported_clicks, "
+                  + SettingColumns.NAMES);
 
   private final JdbcClient jdbc;
   private final ConnectionPool pool;
+  private final LinkRows mapper;
 
-  LinkStatementsImpl(JdbcClient jdbc, ConnectionPool pool) {
+  LinkStatementsImpl(JdbcClient jdbc, ConnectionPool pool, LinkRows mapper) {
+    this.mapper = mapper;
     this.pool = pool;
     this.jdbc = jdbc;
   }
@@ -41,16 +44,16 @@ class LinkStatementsImpl implements LinkStatements {
   @Override
   public Optional<Target> findTarget(LinkKey key) {
     return pool.lookups()
-        .sql("select " + Target.COLUMNS + " from links where domain_id = ? and code = ?")
+        .sql("select " + mapper.columns() + " from links where domain_id = ? and code = ?")
         .params(key.domainId(), key.code())
-        .query((row, n) -> Target.read(row))
+        .query((row, n) -> mapper.target(row))
         .optional();
   }
 
   @Override
-  public Map<LinkKey, Long> insertWhereFree(Map<LinkKey, Draft> drafts) {
+  public Map<LinkKey, Long> insertWhereFree(Map<LinkKey, ValidatedLink> validatedLinks) {
     var rows = new ArrayList<Map<String, @Nullable Object>>();
-    drafts.forEach((key, draft) -> rows.add(columns(key, draft)));
+    validatedLinks.forEach((key, validated) -> rows.add(columns(key, validated)));
     var ids = new HashMap<LinkKey, Long>();
     jdbc.sql(INSERT)
         .param(JsonMapper.shared().writeValueAsString(rows))
@@ -61,19 +64,19 @@ class LinkStatementsImpl implements LinkStatements {
     return ids;
   }
 
-  private static Map<String, @Nullable Object> columns(LinkKey key, Draft draft) {
-    Standing standing = draft.standing();
-    Map<String, @Nullable Object> row = draft.terms().fields();
+  private static Map<String, @Nullable Object> columns(LinkKey key, ValidatedLink validated) {
+    Takedown takedown = validated.takedown();
+    Map<String, @Nullable Object> row = SettingColumns.of(validated.settings()).values();
     row.put("domain_id", key.domainId());
     row.put("code", key.code());
-    row.put("owner", draft.owner());
-    row.put("fingerprint", draft.fingerprint());
-    row.put("created_at", draft.createdAt());
-    row.put("host", draft.terms().host());
-    row.put("disabled_by", standing.disabledBy() == null ? null : standing.disabledBy().name());
-    row.put("reason", standing.reason());
-    row.put("deleted", standing.deleted());
-    row.put("imported_clicks", draft.importedClicks());
+    row.put("owner", validated.owner());
+    row.put("fingerprint", validated.fingerprint());
+    row.put("created_at", validated.createdAt());
+    row.put("host", validated.host());
+    row.put("disabled_by", takedown.disabledBy() == null ? null : takedown.disabledBy().name());
+    row.put("reason", takedown.reason());
+    row.put("deleted", takedown.deleted());
+    row.put("imported_clicks", validated.importedClicks());
     row.values().removeIf(Objects::isNull);
     return row;
   }

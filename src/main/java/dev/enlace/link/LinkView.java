@@ -1,13 +1,14 @@
 package dev.enlace.link;
 
 import dev.enlace.cache.LinkKey;
+import dev.enlace.settings.LinkSettings;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A link as it stood when it was read.
  *
- * @param standing includes a block of its host, as an admin's takedown
+ * @param takedown includes a block of its host, as an admin's takedown
  */
 public record LinkView(
     long id,
@@ -15,7 +16,7 @@ public record LinkView(
     int version,
     @Nullable String owner,
     Instant createdAt,
-    Terms terms,
-    Standing standing,
+    LinkSettings settings,
+    Takedown takedown,
     long clicks,
     Status status) {}

@@ -1,24 +1,17 @@
 package dev.enlace.link;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
-import io.swagger.v3.oas.annotations.media.Schema;
-import java.util.List;
+import dev.enlace.settings.LinkSettings;
+import dev.enlace.settings.SettingsInput;
 import org.jspecify.annotations.Nullable;
 
-/** A request for a link, as the client gave it and not yet checked. */
-@JsonInclude(JsonInclude.Include.NON_NULL)
+/** A request for a link, as any front end gives it and not yet checked. */
 public record NewLink(
-    @Schema(requiredMode = Schema.RequiredMode.REQUIRED, example = "https://example.com/menu")
-        @Nullable String longUrl,
+    SettingsInput settings,
     @Nullable String customAlias,
-    @Nullable Long ttlSeconds,
-    @Schema(format = "date-time") @Nullable String expiresAt,
-    @Nullable Boolean reuse,
     @Nullable String domain,
-    @Nullable String title,
-    @Nullable List<String> tags,
-    @Schema(format = "date-time") @Nullable String startsAt,
-    @Nullable Long maxClicks,
-    @Nullable Boolean forwardQuery,
-    @Nullable Boolean permanent)
-    implements GivenTerms {}
+    @Nullable Boolean reuse) {
+  /** One that leaves reuse to the code strategy. */
+  public NewLink(LinkSettings settings, @Nullable String customAlias, @Nullable String domain) {
+    this(SettingsInput.all(settings), customAlias, domain, null);
+  }
+}

@@ -3,7 +3,10 @@ package dev.enlace.link;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** A map from digests to numbers in 15 bytes an entry, where a HashMap would outgrow the heap. */
+/**
+ * A map from digests to numbers in 15 bytes an entry, for a dry run of up to two million links. A
+ * HashMap takes 79, which is more than half of the default heap.
+ */
 final class SeenKeys {
   private final long[] keys;
   private final int[] values;

@@ -54,13 +54,15 @@ public class Failures {
 
   /** A 503 if the cause may pass, and otherwise a 500. A refusal is returned as it is. */
   public Problem explain(Throwable failure) {
+    Problem refusal = Problem.within(failure);
+    if (refusal != null) {
+      return refusal;
+    }
     List<Throwable> causes = ExceptionUtils.getThrowableList(failure);
     String state = "";
     boolean noConnection = false;
     for (Throwable cause : causes) {
-      if (cause instanceof Problem problem) {
-        return problem;
-      }
+
       noConnection |= cause instanceof SQLTransientConnectionException;
       if (cause instanceof SQLException sql && sql.getSQLState() != null) {
         state = sql.getSQLState();

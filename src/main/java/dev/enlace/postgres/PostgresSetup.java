@@ -1,32 +1,21 @@
 package dev.enlace.postgres;
 
 import com.zaxxer.hikari.HikariDataSource;
-import dev.enlace.problem.WrongSetting;
+import dev.enlace.startup.WrongSetting;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Map;
-import java.util.Properties;
 import javax.sql.DataSource;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.boot.flyway.autoconfigure.FlywayConfigurationCustomizer;
 import org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails;
 import org.springframework.boot.task.ThreadPoolTaskSchedulerCustomizer;
 import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.ConditionContext;
-import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
-import org.springframework.core.type.AnnotatedTypeMetadata;
-import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 @Configuration(proxyBeanMethods = false)
 class PostgresSetup {
   private static final int OLDEST_VERSION = 15;
-
-  @Bean
-  @Conditional(NoDatabaseGiven.class)
-  EmbeddedPostgres embeddedPostgres(DataDirectory data) {
-    return EmbeddedPostgres.start(data);
-  }
 
   @Bean
   static BeanPostProcessor limitedDataSource() {
@@ -49,20 +38,10 @@ class PostgresSetup {
   FlywayConfigurationCustomizer migrationConnections(JdbcConnectionDetails database) {
     return flyway -> {
       DataSource source =
-          unpooled(database, Map.of("loginTimeout", "10", "socketTimeout", "86400"));
+          Unpooled.source(database, Map.of("loginTimeout", "10", "socketTimeout", "86400"));
       check(source);
       flyway.dataSource(source);
     };
-  }
-
-  static DataSource unpooled(JdbcConnectionDetails database, Map<String, String> driverSettings) {
-    var source = new DriverManagerDataSource(database.getJdbcUrl());
-    source.setUsername(database.getUsername());
-    source.setPassword(database.getPassword());
-    var properties = new Properties();
-    properties.putAll(driverSettings);
-    source.setConnectionProperties(properties);
-    return source;
   }
 
   private static void check(DataSource source) {
@@ -83,18 +62,6 @@ class PostgresSetup {
               "SPRING_DATASOURCE_URL",
               "leads to no usable Postgres: "
                   + String.valueOf(e.getMessage()).replaceAll("jdbc:\\S+", "that URL"));
-    }
-  }
-
-  static class NoDatabaseGiven implements org.springframework.context.annotation.Condition {
-    @Override
-    public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
-      String url = context.getEnvironment().getProperty("spring.datasource.url", "");
-      if (!url.isBlank() && !url.startsWith("jdbc:postgresql:")) {
-        throw new WrongSetting(
-            "SPRING_DATASOURCE_URL", "must have the form jdbc:postgresql://HOST:5432/DATABASE.");
-      }
-      return url.isBlank();
     }
   }
 }

@@ -1,4 +1,4 @@
-/** Connections to Postgres, the bounds on waiting for it, and the embedded server. */
+/** Connections to Postgres, their limits, and what their failures mean. */
 @NullMarked
 package dev.enlace.postgres;
 

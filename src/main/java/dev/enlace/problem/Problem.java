@@ -2,12 +2,12 @@ package dev.enlace.problem;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.swagger.v3.oas.annotations.media.Schema;
-import jakarta.servlet.http.HttpServletResponse;
-import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
-import org.springframework.http.MediaType;
 import tools.jackson.databind.json.JsonMapper;
 
 /** A refusal that the client is told about. An ordinary outcome, so it has no stack trace. */
@@ -71,6 +71,11 @@ public final class Problem extends RuntimeException {
     return new Problem(ErrorCode.RATE_LIMITED, null, detail, retryAfterSeconds);
   }
 
+  /** The refusal behind an exception that a framework wrapped around it, or null. */
+  public static @Nullable Problem within(Throwable failure) {
+    return ExceptionUtils.throwableOfType(failure, Problem.class);
+  }
+
   /** Quotes a client's text for a message, cut short so that an answer stays small. */
   public static String quote(String text) {
     return text.codePointCount(0, text.length()) <= LONGEST_QUOTE
@@ -87,23 +92,20 @@ public final class Problem extends RuntimeException {
     return new Body(title, code.status(), code, detail, field);
   }
 
-  /** Sets the status and headers, for a caller that writes a body of its own. */
-  public void writeHead(HttpServletResponse response) {
-    response.setStatus(code.status());
-    response.setHeader(HttpHeaders.CACHE_CONTROL, CachePolicy.NEVER);
+  /** The headers that go with it, whatever form its body takes. */
+  public Map<String, String> headers() {
+    var headers = new LinkedHashMap<String, String>();
+    headers.put(HttpHeaders.CACHE_CONTROL, CachePolicy.NEVER);
     if (retryAfterSeconds > 0) {
-      response.setHeader(HttpHeaders.RETRY_AFTER, Long.toString(retryAfterSeconds));
+      headers.put(HttpHeaders.RETRY_AFTER, Long.toString(retryAfterSeconds));
     }
     if (code == ErrorCode.UNAUTHORIZED) {
-      response.setHeader(HttpHeaders.WWW_AUTHENTICATE, "Bearer");
+      headers.put(HttpHeaders.WWW_AUTHENTICATE, "Bearer");
     }
+    return headers;
   }
 
-  public void writeTo(HttpServletResponse response) throws IOException {
-    byte[] json = JsonMapper.shared().writeValueAsBytes(body());
-    writeHead(response);
-    response.setContentType(MediaType.APPLICATION_PROBLEM_JSON_VALUE);
-    response.setContentLength(json.length);
-    response.getOutputStream().write(json);
+  public String json() {
+    return JsonMapper.shared().writeValueAsString(body());
   }
 }

@@ -1,4 +1,4 @@
-/** Errors: those answered to clients, and those that stop the start. */
+/** The errors that clients are told about. */
 @NullMarked
 package dev.enlace.problem;
 

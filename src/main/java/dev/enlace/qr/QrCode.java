@@ -9,7 +9,7 @@ import com.google.zxing.qrcode.encoder.ByteMatrix;
 import com.google.zxing.qrcode.encoder.Encoder;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
-import dev.enlace.problem.Texts;
+import dev.enlace.text.Texts;
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package dev.enlace.redirect;
 
-import dev.enlace.problem.WrongSetting;
+import dev.enlace.startup.WrongSetting;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;

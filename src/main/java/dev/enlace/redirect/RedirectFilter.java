@@ -1,20 +1,18 @@
 package dev.enlace.redirect;
 
-import dev.enlace.code.Codes;
-import dev.enlace.domain.BasePath;
-import jakarta.servlet.Filter;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.enlace.visitor.Visit;
+import dev.enlace.web.Servlets;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
-import jakarta.servlet.ServletRequest;
-import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import org.apache.commons.io.IOUtils;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
-import org.springframework.http.MediaType;
 import org.springframework.stereotype.Component;
-import org.springframework.util.StringUtils;
 
 /**
  * Hands visits straight to {@link RedirectController}, ahead of security, observation and MVC
@@ -22,39 +20,37 @@ import org.springframework.util.StringUtils;
  */
 @Component
 @Order(Ordered.HIGHEST_PRECEDENCE)
-class RedirectFilter implements Filter {
-  private final RedirectController controller;
+class RedirectFilter extends jakarta.servlet.http.HttpFilter {
+  private static final int LONGEST_FORM = 64 * 1024;
+  private final transient RedirectController controller;
 
-  private final BasePath basePath;
-
-  RedirectFilter(RedirectController controller, BasePath basePath) {
-    this.basePath = basePath;
+  RedirectFilter(RedirectController controller) {
     this.controller = controller;
   }
 
   @Override
-  public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
+  protected void doFilter(
+      HttpServletRequest request, HttpServletResponse response, FilterChain chain)
       throws IOException, ServletException {
-    HttpServletRequest based = basePath.applyTo((HttpServletRequest) request);
-    if (isVisit(based)) {
-      controller.visit(based, (HttpServletResponse) response);
-    } else {
-      chain.doFilter(based, response);
+    if (!controller.serves(request.getRequestURI())) {
+      chain.doFilter(request, response);
+      return;
     }
-  }
-
-  private static boolean isVisit(HttpServletRequest request) {
-    String method = request.getMethod();
-    String path = RedirectController.pathOf(request);
-    int end = path.indexOf('/');
-    return (method.equals("GET") || method.equals("HEAD") || isButton(request))
-        && !Codes.isReserved(end < 0 ? path : path.substring(0, end));
-  }
-
-  /** A person continuing to a limited link. */
-  private static boolean isButton(HttpServletRequest request) {
-    return request.getMethod().equals("POST")
-        && StringUtils.startsWithIgnoreCase(
-            request.getContentType(), MediaType.APPLICATION_FORM_URLENCODED_VALUE);
+    var visit =
+        new Visit(
+            request.getMethod(),
+            request.getRequestURI(),
+            request.getQueryString(),
+            Servlets.sender(request));
+    if (visit.isForm()) {
+      // A form that broke off was not sent.
+      IOUtils.skip(request.getInputStream(), LONGEST_FORM);
+    }
+    Reply reply = controller.visit(visit);
+    byte[] body = reply.body().getBytes(UTF_8);
+    response.setStatus(reply.status());
+    reply.headers().forEach(response::setHeader);
+    response.setContentLength(body.length);
+    response.getOutputStream().write(body);
   }
 }

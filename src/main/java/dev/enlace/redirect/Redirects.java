@@ -1,51 +1,67 @@
 package dev.enlace.redirect;
 
 import dev.enlace.cache.Target;
+import dev.enlace.destination.BlockedHosts;
 import dev.enlace.destination.Destination;
+import dev.enlace.domain.BaseUrl;
+import dev.enlace.domain.Domain;
 import dev.enlace.problem.CachePolicy;
+import dev.enlace.settings.LinkSettings;
+import dev.enlace.visitor.Visit;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
-import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.HttpServletResponse;
 import java.time.Clock;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
-import org.springframework.http.HttpHeaders;
 import org.springframework.stereotype.Component;
 
-/** Writes a redirect: its status, its Location and who may keep it. */
+/** Makes a redirect: its status, its Location and who may keep it. */
 @Component
 class Redirects {
 
   private final String permanent;
   private final long cdnSeconds;
+  private final BlockedHosts blocked;
+  private final BaseUrl base;
   private final Clock clock;
   private final Counter queriesLeftOff;
 
-  Redirects(CachingSettings settings, Clock clock, MeterRegistry meters) {
+  Redirects(
+      CachingSettings settings,
+      BlockedHosts blocked,
+      BaseUrl base,
+      Clock clock,
+      MeterRegistry meters) {
     this.permanent = "public, max-age=" + settings.permanentMaxAge().toSeconds();
     this.cdnSeconds = settings.cdnMaxAge().toSeconds();
+    this.blocked = blocked;
+    this.base = base;
     this.clock = clock;
     this.queriesLeftOff = meters.counter("enlace.forwarded.queries.dropped");
   }
 
-  void toLink(Target link, HttpServletRequest request, HttpServletResponse response) {
-    String location = location(link, request.getQueryString());
-    if (request.getMethod().equals("POST")) {
-      write(response, HttpServletResponse.SC_SEE_OTHER, location, CachePolicy.NEVER);
-    } else if (link.permanent()) {
-      write(response, HttpServletResponse.SC_MOVED_PERMANENTLY, location, permanent);
-    } else {
-      write(response, HttpServletResponse.SC_FOUND, location, ordinaryCaching(link));
+  Reply toLink(Visit visit, Target link) {
+    String location = location(link.settings(), visit.query());
+    if (visit.isForm()) {
+      return Reply.redirect(Outcome.REDIRECTED, 303, location, CachePolicy.NEVER);
     }
+    return link.settings().permanent()
+        ? Reply.redirect(Outcome.REDIRECTED, 301, location, permanent)
+        : Reply.redirect(Outcome.REDIRECTED, 302, location, ordinaryCaching(link));
   }
 
-  void toPage(String url, HttpServletResponse response) {
-    write(response, HttpServletResponse.SC_FOUND, url, CachePolicy.NEVER);
+  /** To where a domain sends its root or its unknown codes, or null if that is nowhere. */
+  @Nullable Reply toDomainsPage(Outcome outcome, Domain domain, boolean root) {
+    String page = root ? domain.rootUrl() : domain.notFoundUrl();
+    if (page == null || blocked.coveringAddress(page) != null) {
+      page = root && domain.isDefault() ? base.path() + "/console" : null;
+    }
+    return page == null ? null : Reply.redirect(outcome, 302, page, CachePolicy.NEVER);
   }
 
   /** The visitor's query goes after the destination's own, untouched, and before the fragment. */
-  String location(Target link, @Nullable String query) {
-    String url = link.url();
+  String location(LinkSettings link, @Nullable String query) {
+    String url = link.longUrl();
     if (!link.forwardQuery() || query == null || query.isEmpty()) {
       return url;
     }
@@ -62,17 +78,10 @@ class Redirects {
 
   private String ordinaryCaching(Target link) {
     long seconds = link.limited() ? 0 : cdnSeconds;
-    if (seconds > 0 && link.expiresAt() != null) {
-      seconds = Math.min(seconds, (link.expiresAt().toEpochMilli() - clock.millis()) / 1000);
+    Instant expiry = link.settings().expiresAt();
+    if (seconds > 0 && expiry != null) {
+      seconds = Math.min(seconds, (expiry.toEpochMilli() - clock.millis()) / 1000);
     }
     return seconds > 0 ? "public, max-age=0, s-maxage=" + seconds : CachePolicy.NEVER;
-  }
-
-  private static void write(
-      HttpServletResponse response, int status, String location, String caching) {
-    response.setStatus(status);
-    response.setHeader(HttpHeaders.LOCATION, location);
-    response.setHeader(HttpHeaders.CACHE_CONTROL, caching);
-    response.setContentLength(0);
   }
 }

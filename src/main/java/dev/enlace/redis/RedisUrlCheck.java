@@ -1,6 +1,6 @@
 package dev.enlace.redis;
 
-import dev.enlace.problem.WrongSetting;
+import dev.enlace.startup.WrongSetting;
 import java.net.URI;
 import java.net.URISyntaxException;
 import org.springframework.boot.EnvironmentPostProcessor;

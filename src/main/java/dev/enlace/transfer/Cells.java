@@ -13,6 +13,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Reads counts, flags and tags as people write them. A refusal is a {@link Problem}. */
@@ -77,6 +78,15 @@ final class Cells {
   static @Nullable String line(Row row, Column column) {
     String cell = row.get(column);
     return cell == null ? null : BREAKS.matcher(cell).replaceAll(" ");
+  }
+
+  /** A setting that is a list or an object. */
+  static JsonNode json(Row row, Column column) {
+    try {
+      return JsonMapper.shared().readTree(row.get(column));
+    } catch (JacksonException e) {
+      throw Problem.invalid(column.text(), "must be JSON, as an export writes it.");
+    }
   }
 
   /** A JSON list, or names between bars, or else between commas or semicolons. */

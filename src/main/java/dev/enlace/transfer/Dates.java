@@ -2,9 +2,9 @@ package dev.enlace.transfer;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.enlace.postgres.Times;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
+import dev.enlace.text.Times;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;

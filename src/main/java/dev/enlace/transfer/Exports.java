@@ -2,56 +2,47 @@ package dev.enlace.transfer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.enlace.account.Actor;
 import dev.enlace.domain.Domain;
 import dev.enlace.domain.Domains;
 import dev.enlace.limit.ConcurrencyLimit;
-import dev.enlace.link.Actor;
-import dev.enlace.link.LinkSearch;
 import dev.enlace.link.LinkView;
-import dev.enlace.link.Standing;
-import dev.enlace.link.Terms;
+import dev.enlace.link.Takedown;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
-import dev.enlace.problem.Texts;
-import jakarta.servlet.http.HttpServletResponse;
-import java.io.BufferedOutputStream;
+import dev.enlace.search.LinkSearch;
+import dev.enlace.settings.SettingFields;
+import dev.enlace.text.Texts;
+import java.io.BufferedWriter;
+import java.io.Flushable;
 import java.io.IOException;
-import java.util.Arrays;
+import java.io.OutputStreamWriter;
+import java.util.Collection;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.commons.csv.CSVPrinter;
+import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
-import org.springframework.http.HttpHeaders;
 import org.springframework.stereotype.Service;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Streams the links that a caller may see, in a form that {@link Imports} restores whole. */
 @Service
 public class Exports {
+  /** Scripts rely on this order, so later settings come after it. */
   private static final List<String> FIELDS =
-      List.of(
-          "short_code",
-          "short_url",
-          "long_url",
-          "title",
-          "tags",
-          "created_at",
-          "starts_at",
-          "expires_at",
-          "clicks",
-          "max_clicks",
-          "forward_query",
-          "permanent",
-          "status",
-          "disabled",
-          "disabled_by",
-          "reason",
-          "retired",
-          "owner",
-          "domain",
-          "domain_root_url",
-          "domain_not_found_url");
+      Stream.concat(
+              Stream.of(
+                  ("short_code short_url long_url title tags created_at starts_at expires_at clicks"
+                          + " max_clicks forward_query permanent status disabled disabled_by reason"
+                          + " retired owner domain domain_root_url domain_not_found_url")
+                      .split(" ")),
+              SettingFields.TYPES.keySet().stream())
+          .distinct()
+          .toList();
 
   /**
    * The last line of an export that failed midway. The connection is broken too, but a client may
@@ -89,90 +80,81 @@ public class Exports {
       @Nullable String format,
       @Nullable String tag,
       @Nullable String domain,
-      HttpServletResponse response)
+      Download download)
       throws IOException {
     Format chosen = Texts.choice(format, "format", Format.CSV);
     limit.run(
         () -> {
           Iterator<List<LinkView>> pages = search.pages(actor, tag, domain).iterator();
           if (chosen == Format.CSV) {
-            csv(pages, response);
+            CSVPrinter csv = Spreadsheet.open(download, "links");
+            Spreadsheet.print(csv, FIELDS.toArray());
+            write(pages, csv.getOut(), csv, link -> Spreadsheet.print(csv, cells(link)));
           } else {
-            jsonLines(pages, response);
+            var out =
+                new BufferedWriter(
+                    new OutputStreamWriter(
+                        download.open("application/x-ndjson", "links.jsonl"), UTF_8));
+            write(
+                pages,
+                out,
+                out,
+                link ->
+                    out.append(JsonMapper.shared().writeValueAsString(fields(link))).append('\n'));
           }
           return chosen;
         });
   }
 
-  private void csv(Iterator<List<LinkView>> pages, HttpServletResponse response)
+  private static void write(
+      Iterator<List<LinkView>> pages, Appendable out, Flushable buffer, IOConsumer<LinkView> line)
       throws IOException {
-    CSVPrinter csv = Spreadsheet.open(response, "links");
-    Spreadsheet.print(csv, FIELDS.toArray());
     try {
       while (pages.hasNext()) {
         for (LinkView link : pages.next()) {
-          Spreadsheet.print(csv, values(link, Cells.ofTags(link.terms().tags())).toArray());
+          line.accept(link);
         }
       }
     } catch (RuntimeException e) {
-      csv.printRecord(BROKEN_OFF);
-      csv.flush();
+      out.append(BROKEN_OFF).append('\n');
+      buffer.flush();
       throw e;
     }
-    csv.flush();
+    buffer.flush();
   }
 
-  private void jsonLines(Iterator<List<LinkView>> pages, HttpServletResponse response)
-      throws IOException {
-    response.setContentType("application/x-ndjson");
-    response.setHeader(HttpHeaders.CONTENT_DISPOSITION, "attachment; filename=\"links.jsonl\"");
-    var out = new BufferedOutputStream(response.getOutputStream());
-    var line = new LinkedHashMap<String, @Nullable Object>();
-    try {
-      while (pages.hasNext()) {
-        for (LinkView link : pages.next()) {
-          List<@Nullable Object> values = values(link, link.terms().tags());
-          for (int i = 0; i < FIELDS.size(); i++) {
-            line.put(FIELDS.get(i), values.get(i));
-          }
-          out.write(JsonMapper.shared().writeValueAsBytes(line));
-          out.write('\n');
-        }
-      }
-    } catch (RuntimeException e) {
-      out.write(BROKEN_OFF.getBytes(UTF_8));
-      out.flush();
-      throw e;
-    }
-    out.flush();
+  private @Nullable Object[] cells(LinkView link) {
+    Map<String, @Nullable Object> fields = fields(link);
+    fields.put("tags", Cells.ofTags(link.settings().tags()));
+    return fields.values().stream()
+        .map(
+            value ->
+                value instanceof Collection<?> || value instanceof Map<?, ?>
+                    ? JsonMapper.shared().writeValueAsString(value)
+                    : value)
+        .toArray();
   }
 
   /** The default domain has no name here, so that its links follow a new base URL. */
-  private List<@Nullable Object> values(LinkView link, Object tags) {
+  private Map<String, @Nullable Object> fields(LinkView link) {
     Domain domain = domains.byId(link.key().domainId());
-    Terms terms = link.terms();
-    Standing standing = link.standing();
-    return Arrays.asList(
-        link.key().code(),
-        domain.shortUrl(link.key().code()),
-        terms.longUrl(),
-        terms.title(),
-        tags,
-        link.createdAt(),
-        terms.startsAt(),
-        terms.expiresAt(),
-        link.clicks(),
-        terms.maxClicks(),
-        terms.forwardQuery(),
-        terms.permanent(),
-        link.status().text(),
-        standing.isDisabled(),
-        standing.disabledBy() == null ? null : standing.disabledBy().text(),
-        standing.reason(),
-        standing.deleted(),
-        link.owner(),
-        domain.isDefault() ? null : domain.host(),
-        domain.rootUrl(),
-        domain.notFoundUrl());
+    Takedown takedown = link.takedown();
+    var fields = new LinkedHashMap<String, @Nullable Object>();
+    FIELDS.forEach(name -> fields.put(name, null));
+    fields.putAll(SettingFields.of(link.settings()));
+    fields.put("short_code", link.key().code());
+    fields.put("short_url", domain.shortUrl(link.key().code()));
+    fields.put("created_at", link.createdAt());
+    fields.put("clicks", link.clicks());
+    fields.put("status", link.status().text());
+    fields.put("disabled", takedown.isDisabled());
+    fields.put("disabled_by", takedown.disabledBy() == null ? null : takedown.disabledBy().text());
+    fields.put("reason", takedown.reason());
+    fields.put("retired", takedown.deleted());
+    fields.put("owner", link.owner());
+    fields.put("domain", domain.isDefault() ? null : domain.host());
+    fields.put("domain_root_url", domain.rootUrl());
+    fields.put("domain_not_found_url", domain.notFoundUrl());
+    return fields;
   }
 }

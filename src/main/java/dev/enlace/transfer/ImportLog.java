@@ -3,10 +3,11 @@ package dev.enlace.transfer;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.enlace.link.Actor;
-import dev.enlace.postgres.Times;
+import dev.enlace.account.Actor;
+import dev.enlace.postgres.Timestamps;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
+import dev.enlace.text.Times;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -93,7 +94,7 @@ public class ImportLog {
             from imports where %s and (:account::text is null or account = :account) order by id desc limit %d
             """
                 .formatted(report, condition, MOST_LISTED))
-        .param("silent", Times.sql(clock.instant().minus(SILENCE)))
+        .param("silent", Timestamps.sql(clock.instant().minus(SILENCE)))
         .param("account", actor.confinedTo())
         .query(
             (row, n) ->
@@ -101,7 +102,7 @@ public class ImportLog {
                     row.getLong("id"),
                     row.getString("account"),
                     row.getString("state"),
-                    requireNonNull(Times.read(row, "started_at")),
+                    requireNonNull(Timestamps.read(row, "started_at")),
                     row.getLong("total"),
                     row.getLong("created"),
                     row.getLong("unchanged"),
@@ -115,12 +116,14 @@ public class ImportLog {
 
   Entry begin(Actor actor, long total) {
     Instant now = Times.now(clock);
-    jdbc.sql("delete from imports where started_at < ?").param(Times.sql(now.minus(KEPT))).update();
+    jdbc.sql("delete from imports where started_at < ?")
+        .param(Timestamps.sql(now.minus(KEPT)))
+        .update();
     long id =
         jdbc.sql(
                 "insert into imports (account, state, started_at, updated_at, total) values (?,"
                     + " 'running', ?, ?, ?) returning id")
-            .params(Arrays.asList(actor.name(), Times.sql(now), Times.sql(now), total))
+            .params(Arrays.asList(actor.name(), Timestamps.sql(now), Timestamps.sql(now), total))
             .query(Long.class)
             .single();
     remaining.addAndGet(total);
@@ -204,7 +207,7 @@ public class ImportLog {
           .params(
               Arrays.asList(
                   state,
-                  Times.sql(clock.instant()),
+                  Timestamps.sql(clock.instant()),
                   counts.created(),
                   counts.unchanged(),
                   counts.rejected(),

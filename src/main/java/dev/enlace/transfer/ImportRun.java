@@ -1,7 +1,7 @@
 package dev.enlace.transfer;
 
 import dev.enlace.destination.BlockedHosts;
-import dev.enlace.link.Arrival;
+import dev.enlace.link.ImportedLink;
 import dev.enlace.link.LinkImports;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
@@ -33,7 +33,7 @@ final class ImportRun implements AutoCloseable {
 
   private final LinkImports links;
   private final BlockedHosts blocked;
-  private final Arrivals arrivals;
+  private final RowConverter converter;
   private final Function<List<LinkImports.Checked>, List<LinkImports.Outcome>> store;
   private final Consumer<ImportLog.Counts> progress;
   private final ExecutorService writer =
@@ -52,12 +52,12 @@ final class ImportRun implements AutoCloseable {
   ImportRun(
       LinkImports links,
       BlockedHosts blocked,
-      Arrivals arrivals,
+      RowConverter converter,
       Function<List<LinkImports.Checked>, List<LinkImports.Outcome>> store,
       Consumer<ImportLog.Counts> progress) {
     this.links = links;
     this.blocked = blocked;
-    this.arrivals = arrivals;
+    this.converter = converter;
     this.store = store;
     this.progress = progress;
   }
@@ -73,13 +73,12 @@ final class ImportRun implements AutoCloseable {
     List<@Nullable String> shortLinks = Placement.shortLinks(row);
     for (int i = 0; i < shortLinks.size(); i++) {
       try {
-        Arrival arrival = arrivals.of(row, shortLinks.get(i), i == shortLinks.size() - 1);
-        LinkImports.Checked link = links.check(arrival);
+        ImportedLink imported = converter.of(row, shortLinks.get(i), i == shortLinks.size() - 1);
+        LinkImports.Checked link = links.check(imported);
         BlockedHosts.Block block = blocked.covering(link.host());
         String note =
-            block != null ? block.explanation() : row.own() ? null : arrival.standing().reason();
-        filling.add(
-            new Pending(row.number(), String.valueOf(arrival.request().customAlias()), note, link));
+            block != null ? block.explanation() : row.own() ? null : imported.takedown().reason();
+        filling.add(new Pending(row.number(), String.valueOf(imported.code()), note, link));
         characters += row.cells().values().stream().mapToInt(String::length).sum();
       } catch (Problem refusal) {
         if (refusal.code() == ErrorCode.UNAVAILABLE) {

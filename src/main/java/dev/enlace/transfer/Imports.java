@@ -2,21 +2,20 @@ package dev.enlace.transfer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.enlace.account.Actor;
 import dev.enlace.destination.BlockedHosts;
 import dev.enlace.domain.DomainRegistry;
 import dev.enlace.domain.Domains;
 import dev.enlace.limit.ConcurrencyLimit;
-import dev.enlace.link.Actor;
 import dev.enlace.link.LinkImports;
-import dev.enlace.postgres.Times;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
-import dev.enlace.problem.Texts;
+import dev.enlace.text.Texts;
+import dev.enlace.text.Times;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.util.Comparator;
-import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
@@ -60,34 +59,35 @@ public class Imports {
   /** The length is the announced one, or negative. */
   public ImportReport run(Actor actor, InputStream body, long length, Options options)
       throws IOException {
-    actor.requireCreator();
+    actor.requireEditor();
     var dates =
         new Dates(
             Times.zone(options.tz(), "tz"),
             StringUtils.hasText(options.dateOrder())
                 ? Texts.choice(options.dateOrder(), "date_order", Dates.Order.DMY)
                 : null);
-    var arrivals = new Arrivals(actor, dates, new Placement(domains, registry, actor, options));
+    var converter =
+        new RowConverter(actor, dates, new Placement(domains, registry, actor, options));
     Charset charset = charset(options.charset());
     return limit.run(
         () -> {
           try (Upload upload = Upload.of(body, length, charset)) {
-            return run(Source.of(upload), arrivals, options.dryRun());
+            return run(Source.of(upload), converter, options.dryRun());
           }
         });
   }
 
-  private ImportReport run(Source source, Arrivals arrivals, boolean dryRun) throws IOException {
-    Actor actor = arrivals.actor();
-    var survey = new Survey(arrivals.dates());
+  private ImportReport run(Source source, RowConverter converter, boolean dryRun)
+      throws IOException {
+    Actor actor = converter.actor();
+    var survey = new Survey(converter.dates());
     source.forEach(survey);
-    arrivals.dates().settle();
+    converter.dates().settle();
     if (dryRun) {
       return read(
           source,
           survey,
-          new ImportRun(
-              links, blocked, arrivals, links.rehearsal(actor, survey.links), counts -> {}),
+          new ImportRun(links, blocked, converter, links.dryRun(actor, survey.links), counts -> {}),
           null);
     }
     try (ImportLog.Entry entry = log.begin(actor, survey.links)) {
@@ -96,7 +96,7 @@ public class Imports {
               source,
               survey,
               new ImportRun(
-                  links, blocked, arrivals, group -> links.store(actor, group), entry::progress),
+                  links, blocked, converter, group -> links.store(actor, group), entry::progress),
               entry.id()));
     }
   }
@@ -145,7 +145,7 @@ public class Imports {
         throw new Problem(
             ErrorCode.BODY_TOO_LARGE, "The file has more than " + MOST_LINKS + " links. Split it.");
       }
-      for (Column column : List.of(Column.CREATED_AT, Column.STARTS_AT, Column.EXPIRES_AT)) {
+      for (Column column : Column.DATES) {
         String cell = row.get(column);
         if (cell != null) {
           dates.survey(cell, row.number());

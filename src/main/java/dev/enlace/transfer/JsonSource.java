@@ -3,7 +3,7 @@ package dev.enlace.transfer;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
 import java.io.IOException;
-import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -133,7 +133,7 @@ final class JsonSource implements Source {
           .filter(i -> !places.containsValue(i) && ignored.size() < MOST_IGNORED)
           .forEach(i -> ignored.add(fields.get(i)));
     }
-    var cells = new EnumMap<Column, String>(Column.class);
+    var cells = new HashMap<Column, String>();
     places.forEach(
         (column, i) -> {
           JsonNode value = link.get(fields.get(i));

@@ -3,12 +3,12 @@ package dev.enlace.transfer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.enlace.account.Actor;
 import dev.enlace.code.Codes;
 import dev.enlace.destination.Hosts;
 import dev.enlace.domain.Domain;
 import dev.enlace.domain.DomainRegistry;
 import dev.enlace.domain.Domains;
-import dev.enlace.link.Actor;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
 import java.util.ArrayList;
@@ -136,12 +136,12 @@ final class Placement {
     if (id == null) {
       return dryRun
           ? wouldRegister.computeIfAbsent(host, absent -> -1 - wouldRegister.size())
-          : registry.restore(new DomainRegistry.NewDomain(host, root, notFound)).id();
+          : registry.restore(actor, new DomainRegistry.NewDomain(host, root, notFound)).id();
     }
     if (!dryRun && (root != null || notFound != null)) {
       Domain domain = domains.byId(id);
       if (domain.rootUrl() == null && domain.notFoundUrl() == null) {
-        registry.restorePages(domain, new DomainRegistry.Pages(root, notFound));
+        registry.restorePages(actor, domain, new DomainRegistry.Pages(root, notFound));
       }
     }
     return id;

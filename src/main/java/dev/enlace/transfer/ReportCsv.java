@@ -2,8 +2,7 @@ package dev.enlace.transfer;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.enlace.click.Report;
-import jakarta.servlet.http.HttpServletResponse;
+import dev.enlace.analytics.Report;
 import java.io.IOException;
 import java.util.List;
 import org.apache.commons.csv.CSVPrinter;
@@ -12,8 +11,8 @@ import org.apache.commons.csv.CSVPrinter;
 public final class ReportCsv {
   private ReportCsv() {}
 
-  public static void write(Report report, HttpServletResponse response) throws IOException {
-    CSVPrinter csv = Spreadsheet.open(response, "analytics");
+  public static void write(Report report, Download download) throws IOException {
+    CSVPrinter csv = Spreadsheet.open(download, "analytics");
     Spreadsheet.print(csv, "section", "name", "clicks", "human_clicks", "bot_clicks");
     Spreadsheet.print(
         csv, "total", report.tz(), report.clicks(), report.humanClicks(), report.botClicks());

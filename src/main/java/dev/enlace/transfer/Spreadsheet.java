@@ -2,7 +2,6 @@ package dev.enlace.transfer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import jakarta.servlet.http.HttpServletResponse;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -11,7 +10,6 @@ import java.util.regex.Pattern;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVPrinter;
 import org.jspecify.annotations.Nullable;
-import org.springframework.http.HttpHeaders;
 
 /** Writes CSV that is safe to open in a spreadsheet, and reads such cells back. */
 final class Spreadsheet {
@@ -20,11 +18,8 @@ final class Spreadsheet {
 
   private Spreadsheet() {}
 
-  static CSVPrinter open(HttpServletResponse response, String name) throws IOException {
-    response.setContentType("text/csv;charset=UTF-8");
-    response.setHeader(
-        HttpHeaders.CONTENT_DISPOSITION, "attachment; filename=\"" + name + ".csv\"");
-    return open(response.getOutputStream());
+  static CSVPrinter open(Download download, String name) throws IOException {
+    return open(download.open("text/csv;charset=UTF-8", name + ".csv"));
   }
 
   /** The mark makes Excel read the file as UTF-8. */

@@ -7,7 +7,7 @@ import dev.enlace.problem.Problem;
 import java.io.IOException;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
-import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -125,7 +125,7 @@ final class TableSource implements Source {
       return Row.broken(
           number, "The row ends early, as in a download that broke off. Export the links again.");
     }
-    var cells = new EnumMap<Column, String>(Column.class);
+    var cells = new HashMap<Column, String>();
     header
         .places()
         .forEach(

@@ -87,7 +87,7 @@ class RolesTest {
   void everyRouteAnswersEveryRoleAsTheTableSays() {
     Client owner = node.as("roles-owner", "editor");
     // Another Host takes away what local mode allows without a key.
-    List<Client> callers =
+    List<Client> authenticator =
         List.of(
             node.http().with("Host", "go.example"),
             node.as("roles-viewer", "viewer"),
@@ -95,17 +95,17 @@ class RolesTest {
             owner,
             node.admin());
     List<Client> sessions =
-        callers.stream().map(caller -> callers.get(0).session(caller.key())).toList();
+        authenticator.stream().map(caller -> authenticator.get(0).session(caller.key())).toList();
     var softly = new SoftAssertions();
     for (String[] row : ROWS) {
-      for (int i = 0; i < callers.size(); i++) {
+      for (int i = 0; i < authenticator.size(); i++) {
         String path =
             row[1]
                 .replace("{code}", owner.link(URL))
                 .replace("{id}", "999999")
                 .replace("{host}", "roles.example");
         Answer answer =
-            (path.startsWith("/console") ? sessions : callers)
+            (path.startsWith("/console") ? sessions : authenticator)
                 .get(i)
                 .send(row[0], path, row.length > 7 ? row[7] : "");
         softly
@@ -159,5 +159,11 @@ class RolesTest {
     node.http().with("Host", "go.example").get("/urls/" + code + "/stats").is(200);
     node.http().get("/urls/" + code).is(401);
     node.as("stranger", "editor").patch(code, "disabled", true).is(403);
+  }
+
+  @Test
+  void aRouteThatNoRuleNamesIsDenied() {
+    node.http().get("/robots.txt/new").is(401);
+    node.admin().get("/robots.txt/new").is(403);
   }
 }

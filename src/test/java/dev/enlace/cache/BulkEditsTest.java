@@ -3,7 +3,7 @@ package dev.enlace.cache;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.enlace.postgres.Heartbeat;
+import dev.enlace.freshness.Heartbeat;
 import dev.enlace.support.Database;
 import dev.enlace.support.Edits;
 import dev.enlace.support.Node;

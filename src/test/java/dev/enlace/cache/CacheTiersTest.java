@@ -15,46 +15,90 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 class CacheTiersTest {
   private static final String URL = "https://example.com/";
   private static final String LOOKUPS = "enlace_cache_lookups_total";
 
-  @Test
-  void missesShareOneLoadAndUnknownCodesStayApart() throws IOException {
+  private static Wire postgres;
+  private static Node small;
+  private static Client visitor;
+
+  @BeforeAll
+  static void start() throws IOException {
     Database database = Database.create();
-    try (var wire = new Wire(database.host(), database.port());
-        Node node = Node.start(database.through(wire), "enlace.cache.memory=4KB")) {
-      Client http = node.http();
-      String hot = http.link(URL, "custom_alias", "hot-link");
-      Wire.Trap load = wire.trap(hot);
-      var visits = CompletableFuture.supplyAsync(() -> Race.statuses(40, i -> http.visit(hot)));
-      await().until(() -> http.metric(LOOKUPS, "memory", "miss") == 40);
-      load.deliver();
-      assertThat(visits.join()).isEqualTo(Map.of(302, 40L));
-      assertThat(http.metric(LOOKUPS, "postgres")).isEqualTo(1);
+    postgres = new Wire(database.host(), database.port());
+    small = Node.start(database.through(postgres), "enlace.cache.memory=4KB");
+    visitor = small.http();
+  }
 
-      IntStream.range(0, 300).forEach(i -> http.visit("scan" + i).is(404));
-      http.visit(hot).is(302);
-      assertThat(http.metric(LOOKUPS, "postgres", "hit")).isEqualTo(1);
+  @AfterAll
+  static void stop() throws IOException {
+    small.close();
+    postgres.close();
+  }
 
-      http.visit("scan1").is(404);
-      assertThat(http.metric(LOOKUPS, "postgres", "miss")).isEqualTo(300);
-      node.clock().advance(Duration.ofMillis(500));
-      http.visit("scan1").is(404);
-      assertThat(http.metric(LOOKUPS, "postgres", "miss")).isEqualTo(301);
-      http.visit(http.link(URL, "custom_alias", "scan1")).is(302);
+  private static double readsOfPostgresDuring(Runnable visits) {
+    double before = visitor.metric(LOOKUPS, "postgres");
+    visits.run();
+    return visitor.metric(LOOKUPS, "postgres") - before;
+  }
 
-      // The lookup finds nothing, and its answer arrives only after the link has been made.
-      Wire.Trap early = wire.trap("late-link");
-      var probe = CompletableFuture.supplyAsync(() -> http.visit("late-link"));
-      early.awaitAnswer();
-      http.link(URL, "custom_alias", "late-link");
-      early.deliver();
-      probe.join().is(404);
-      http.visit("late-link").is(302);
-    }
+  @Test
+  void missesShareOneLoad() {
+    String hot = visitor.link(URL, "custom_alias", "hot-link");
+    double misses = visitor.metric(LOOKUPS, "memory", "miss");
+    assertThat(
+            readsOfPostgresDuring(
+                () -> {
+                  Wire.Trap load = postgres.trap(hot);
+                  var visits =
+                      CompletableFuture.supplyAsync(
+                          () -> Race.statuses(40, i -> visitor.visit(hot)));
+                  await().until(() -> visitor.metric(LOOKUPS, "memory", "miss") == misses + 40);
+                  load.deliver();
+                  assertThat(visits.join()).isEqualTo(Map.of(302, 40L));
+                }))
+        .isEqualTo(1);
+  }
+
+  @Test
+  void unknownCodesEvictNoLink() {
+    String hot = visitor.link(URL);
+    visitor.visit(hot).is(302);
+    assertThat(
+            readsOfPostgresDuring(
+                () -> IntStream.range(0, 300).forEach(i -> visitor.visit("scan" + i).is(404))))
+        .isEqualTo(300);
+    assertThat(readsOfPostgresDuring(() -> visitor.visit(hot).is(302))).isZero();
+  }
+
+  @Test
+  void anUnknownCodeIsRememberedForHalfASecond() {
+    visitor.visit("probed").is(404);
+    assertThat(readsOfPostgresDuring(() -> visitor.visit("probed").is(404))).isZero();
+    small.clock().advance(Duration.ofMillis(500));
+    assertThat(readsOfPostgresDuring(() -> visitor.visit("probed").is(404))).isEqualTo(1);
+  }
+
+  @Test
+  void aCodeThatWasJustUnknownWorksOnceItIsCreated() {
+    visitor.visit("soon").is(404);
+    visitor.visit(visitor.link(URL, "custom_alias", "soon")).is(302);
+  }
+
+  @Test
+  void aLookupThatACreationOvertakesIsNotRemembered() {
+    Wire.Trap early = postgres.trap("late-link");
+    var probe = CompletableFuture.supplyAsync(() -> visitor.visit("late-link"));
+    early.awaitAnswer();
+    visitor.link(URL, "custom_alias", "late-link");
+    early.deliver();
+    probe.join().is(404);
+    visitor.visit("late-link").is(302);
   }
 
   @Test

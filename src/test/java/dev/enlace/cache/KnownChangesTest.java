@@ -2,6 +2,7 @@ package dev.enlace.cache;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.enlace.settings.SettingFields;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
@@ -22,11 +23,11 @@ class KnownChangesTest {
     return new LinkKey(1, "c" + n);
   }
 
-  private static Entry entry(Snapshot readAfter, int version) {
-    return new Entry(
+  private static CachedLink entry(Snapshot readAfter, int version) {
+    return new CachedLink(
         "space",
         readAfter.moment(),
-        new Target(1, version, "", "", null, null, false, false, false, false, false));
+        new Target(1, version, "", SettingFields.DEFAULTS, false, false));
   }
 
   private void editMoreThanFit(boolean complete) {

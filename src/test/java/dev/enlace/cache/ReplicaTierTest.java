@@ -3,8 +3,8 @@ package dev.enlace.cache;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.enlace.postgres.DataDirectory;
-import dev.enlace.postgres.EmbeddedPostgres;
+import dev.enlace.embedded.DataDirectory;
+import dev.enlace.embedded.EmbeddedPostgres;
 import dev.enlace.support.Database;
 import dev.enlace.support.Edits;
 import dev.enlace.support.Node;

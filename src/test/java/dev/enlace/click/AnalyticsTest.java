@@ -197,7 +197,7 @@ class AnalyticsTest {
     String before = report(code, range).body();
     for (int[] daysAndRows : new int[][] {{8, 2}, {30, 1}}) {
       node.clock().advance(Duration.ofDays(daysAndRows[0]));
-      node.bean(Housekeeping.class).run();
+      node.runTimers("rollupCompaction");
       assertThat(
               node.database()
                   .count(
@@ -209,7 +209,7 @@ class AnalyticsTest {
     assertThat(report(code, range + "&tz=America/Los_Angeles").each("series", "clicks"))
         .containsExactly("3", "0");
     node.clock().advance(Duration.ofDays(400));
-    node.bean(Housekeeping.class).run();
+    node.runTimers("rollupCompaction");
     assertThat(report(code, range).number("clicks")).isZero();
     assertThat(owner.clicks(code)).isEqualTo(3);
   }

@@ -7,6 +7,8 @@ import dev.enlace.support.Client;
 import dev.enlace.support.Node;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class SessionTest {
   @Test
@@ -34,7 +36,7 @@ class SessionTest {
   }
 
   @Test
-  void aSessionNeedsItsTokenForChangesAndOpensNoApiRoute() {
+  void aChangeNeedsItsToken() {
     Client session = Node.shared().http().session(Node.ADMIN_KEY);
     assertThat(
             session
@@ -43,10 +45,35 @@ class SessionTest {
                 .is(403)
                 .body())
         .contains("form has expired");
-    session.get("/api/keys").is(401);
-    assertThat(session.get("/console").header("Content-Security-Policy"))
+  }
+
+  @Test
+  void aSessionOpensNoApiRoute() {
+    Node.shared().http().session(Node.ADMIN_KEY).get("/api/keys").is(401);
+  }
+
+  @Test
+  void pagesAllowNothingUnsafe() {
+    assertThat(
+            Node.shared()
+                .http()
+                .session(Node.ADMIN_KEY)
+                .get("/console")
+                .header("Content-Security-Policy"))
         .startsWith("default-src 'none'")
         .doesNotContain("unsafe");
+  }
+
+  @Test
+  void signingInReplacesTheSession() {
+    Client old = Node.shared().http().session(Node.ADMIN_KEY);
+    old.send("POST", "/console/sign-in", "key=" + Node.ADMIN_KEY).is(302);
+    old.get("/console/links").is(302);
+  }
+
+  @Test
+  void signingOutEndsTheSession() {
+    Client session = Node.shared().http().session(Node.ADMIN_KEY);
     session.send("POST", "/console/sign-out", "").is(302);
     session.get("/console/links").is(302);
   }
@@ -62,9 +89,16 @@ class SessionTest {
     assertThat(
             session.send("POST", edit, "version=1&long_url=https://example.com/3").is(412).body())
         .contains("Someone changed", "https://example.com/3");
+  }
+
+  @Test
+  void aWrongParameterGetsAPage() {
+    Client session = Node.shared().http().session(Node.ADMIN_KEY);
+    String code = Node.shared().admin().link("https://example.com/");
     for (String query :
         List.of(
             "links?cursor=x",
+            "links?limit=x",
             "links?q=%00",
             "links?from=x",
             "overview?range=dates&from=9999-12-31",
@@ -72,5 +106,21 @@ class SessionTest {
       assertThat(session.get("/console/" + query).is(400).header("Content-Type"))
           .startsWith("text/html");
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "max_clicks=many, Click limit must be a whole number",
+    "expires_at=soon, Expiry must be a date"
+  })
+  void aFieldThatCannotBeReadIsShownAgainWithItsFault(String field, String fault) {
+    assertThat(
+            Node.shared()
+                .http()
+                .session(Node.ADMIN_KEY)
+                .send("POST", "/console", "long_url=https://example.com/kept&" + field)
+                .is(400)
+                .body())
+        .contains(fault, "https://example.com/kept");
   }
 }

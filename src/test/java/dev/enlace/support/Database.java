@@ -1,7 +1,7 @@
 package dev.enlace.support;
 
-import dev.enlace.postgres.DataDirectory;
-import dev.enlace.postgres.EmbeddedPostgres;
+import dev.enlace.embedded.DataDirectory;
+import dev.enlace.embedded.EmbeddedPostgres;
 import java.net.URI;
 import java.sql.Connection;
 import java.sql.SQLException;

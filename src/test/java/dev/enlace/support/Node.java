@@ -3,7 +3,7 @@ package dev.enlace.support;
 import static org.awaitility.Awaitility.await;
 
 import dev.enlace.EnlaceApplication;
-import dev.enlace.postgres.Heartbeat;
+import dev.enlace.freshness.Heartbeat;
 import dev.enlace.problem.Problem;
 import dev.enlace.redis.SharedRedis;
 import java.time.Clock;
@@ -15,6 +15,8 @@ import org.awaitility.Awaitility;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.support.GenericApplicationContext;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.util.ReflectionUtils;
 
 /** The whole service, running in this JVM on a loopback port, with a fake clock. */
 public record Node(
@@ -88,6 +90,18 @@ public record Node(
 
   public <T> T bean(Class<T> type) {
     return context.getBean(type);
+  }
+
+  /** Runs one round of a bean's timers. */
+  public void runTimers(String bean) {
+    Object target = context.getBean(bean);
+    ReflectionUtils.doWithMethods(
+        target.getClass(),
+        method -> {
+          ReflectionUtils.makeAccessible(method);
+          ReflectionUtils.invokeMethod(method, target);
+        },
+        method -> method.isAnnotationPresent(Scheduled.class));
   }
 
   public void awaitRedis() {

@@ -14,14 +14,21 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVRecord;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ExportTest {
-  @Test
-  void bothFormatsRestoreEverythingIntoAnEmptyServer() throws IOException {
-    String[] settings = {"enlace.base-url=https://go.example/s", "server.address=127.0.0.1"};
-    Map<String, String> files = new HashMap<>();
-    try (Node node = Node.start(Database.create(), settings)) {
+  private static final String[] SETTINGS = {
+    "enlace.base-url=https://go.example/s", "server.address=127.0.0.1"
+  };
+  private static final Map<String, String> files = new HashMap<>();
+  private static String editorsFile;
+
+  @BeforeAll
+  static void exportOneOfEverything() {
+    try (Node node = Node.start(Database.create(), SETTINGS)) {
       Client admin = node.admin();
       Client editor = node.as("=team", "editor");
       admin
@@ -69,26 +76,51 @@ class ExportTest {
       for (String format : List.of("csv", "jsonl")) {
         files.put(format, admin.get("/api/exports?format=" + format).is(200).body());
       }
-      assertThat(files.get("jsonl").lines()).hasSize(2106);
-      assertThat(editor.get("/api/exports?format=jsonl").body().lines()).hasSize(5);
+      editorsFile = editor.get("/api/exports?format=jsonl").body();
     }
+  }
+
+  @Test
+  void anAdminExportsEveryLinkAndAnEditorItsOwn() {
+    assertThat(files.get("jsonl").lines()).hasSize(2106);
+    assertThat(editorsFile.lines()).hasSize(5);
+  }
+
+  @Test
+  void noCellIsAFormula() throws IOException {
     assertThat(
             CSVFormat.RFC4180.parse(new StringReader(files.get("csv"))).stream()
                 .flatMap(CSVRecord::stream))
         .noneMatch(cell -> cell.matches("[=+@-].*"));
-    for (String format : files.keySet()) {
-      try (Node node = Node.start(Database.create(), settings)) {
-        String three = files.get(format).lines().limit(3).collect(Collectors.joining("\n"));
-        assertThat(
-                node.as("other", "editor").upload("?dry_run=true", three).each("problems", "code"))
-            .containsExactly("unknown_domain");
-        assertThat(node.admin().upload("?dry_run=true", files.get(format)).number("created"))
-            .isEqualTo(2106);
-        assertThat(node.admin().get("/api/domains").each("items", "host")).hasSize(1);
-        assertThat(node.admin().upload("", files.get(format)).number("created")).isEqualTo(2106);
-        assertThat(node.admin().get("/api/exports?format=jsonl").body().lines().sorted().toList())
-            .isEqualTo(files.get("jsonl").lines().sorted().toList());
-      }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"csv", "jsonl"})
+  void anEditorsImportRegistersNoDomain(String format) {
+    String file =
+        files
+            .get(format)
+            .lines()
+            .filter(line -> line.contains("b.example") || line.contains("short_code,"))
+            .collect(Collectors.joining("\n"));
+    assertThat(
+            Node.shared()
+                .as("other", "editor")
+                .upload("?dry_run=true", file)
+                .each("problems", "code"))
+        .containsExactly("unknown_domain");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"csv", "jsonl"})
+  void anExportRestoresEverythingIntoAnEmptyServerAsItsDryRunSays(String format) {
+    try (Node node = Node.start(Database.create(), SETTINGS)) {
+      assertThat(node.admin().upload("?dry_run=true", files.get(format)).number("created"))
+          .isEqualTo(2106);
+      assertThat(node.admin().get("/api/domains").each("items", "host")).hasSize(1);
+      assertThat(node.admin().upload("", files.get(format)).number("created")).isEqualTo(2106);
+      assertThat(node.admin().get("/api/exports?format=jsonl").body().lines().sorted().toList())
+          .isEqualTo(files.get("jsonl").lines().sorted().toList());
     }
   }
 

@@ -1,0 +1,21 @@
+package dev.enlace.analytics;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Locale;
+
+/** The breakdowns. Their lower-case names are stored and published. */
+public enum Dimension {
+  REFERRERS,
+  COUNTRIES,
+  BROWSERS,
+  SYSTEMS,
+  DEVICES;
+
+  /** The name under which all but the largest are counted. */
+  public static final String OTHER = "other";
+
+  @JsonValue
+  public String text() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,76 @@
+package dev.enlace.analytics;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.enlace.freshness.Heartbeat;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.stream.IntStream;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/**
+ * Folds old rollups into coarser ones and drops the oldest, on one node at a time, in small steps.
+ */
+@Component
+class RollupCompaction {
+  private static final Duration QUARTERS_KEPT = Duration.ofDays(7);
+  private static final Duration HOURS_KEPT = Duration.ofDays(35);
+  private static final int ROWS_PER_STEP = 1000;
+  private static final int MOST_STEPS = 50;
+
+  private final Duration retention;
+  private final Rollups rollups;
+  private final JdbcClient jdbc;
+  private final TransactionTemplate transaction;
+  private final Heartbeat heartbeat;
+  private final Clock clock;
+
+  RollupCompaction(
+      AnalyticsSettings settings,
+      Rollups rollups,
+      JdbcClient jdbc,
+      TransactionTemplate transaction,
+      Heartbeat heartbeat,
+      Clock clock) {
+    this.retention = settings.retention();
+    this.rollups = rollups;
+    this.jdbc = jdbc;
+    this.transaction = transaction;
+    this.heartbeat = heartbeat;
+    this.clock = clock;
+  }
+
+  @Scheduled(initialDelay = 10_000, fixedDelay = 10_000)
+  void run() {
+    boolean more = true;
+    for (int steps = 0; more && steps < MOST_STEPS && !heartbeat.isFailing(); steps++) {
+      more = requireNonNull(transaction.execute(status -> step())) > 0;
+    }
+  }
+
+  private int step() {
+    if (!jdbc.sql("select pg_try_advisory_xact_lock(1, 2)").query(Boolean.class).single()) {
+      return 0;
+    }
+    rollups.lock();
+    Instant today = clock.instant().truncatedTo(ChronoUnit.DAYS);
+    int dropped =
+        retention.isZero()
+            ? 0
+            : IntStream.of(Rollups.QUARTER, Rollups.HOUR, Rollups.DAY)
+                .map(minutes -> rollups.delete(minutes, today.minus(retention), ROWS_PER_STEP))
+                .sum();
+    return dropped
+        + rollups.fold(
+            Rollups.QUARTER,
+            Rollups.HOUR,
+            clock.instant().truncatedTo(ChronoUnit.HOURS).minus(QUARTERS_KEPT),
+            ROWS_PER_STEP)
+        + rollups.fold(Rollups.HOUR, Rollups.DAY, today.minus(HOURS_KEPT), ROWS_PER_STEP);
+  }
+}

@@ -1,0 +1,148 @@
+package dev.enlace.analytics;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.enlace.postgres.Timestamps;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/** Writes the rollups. Every method belongs in a transaction that began with {@link #lock}. */
+@Component
+public class Rollups {
+  /** The row that sums all links, so that the overview need not. */
+  static final long ALL_LINKS = 0;
+
+  static final int QUARTER = 15;
+  static final int HOUR = 60;
+  static final int DAY = 1440;
+
+  /** Names kept for each link, period and breakdown. */
+  static final int MOST_NAMES = 50;
+
+  private static final String SLOTS = "unnest(?::bigint[], ?::bigint[], ?::boolean[]";
+
+  /** Clicks of people or of bots on one link, in the quarter of an hour from {@code start}. */
+  public record Clicks(
+      long linkId,
+      Instant start,
+      boolean bot,
+      long clicks,
+      long unclassified,
+      Map<Dimension, Map<String, Long>> breakdowns) {}
+
+  private record Slot(long linkId, long epochSecond, boolean bot) {}
+
+  private final JdbcClient jdbc;
+
+  Rollups(JdbcClient jdbc) {
+    this.jdbc = jdbc;
+  }
+
+  /** Rows are read, added to and written back, so one writer at a time holds this lock. */
+  public void lock() {
+
+    jdbc.sql("select pg_advisory_xact_lock(1, 1)").query().singleRow();
+  }
+
+  public void add(List<Clicks> details) {
+    var tallies = new HashMap<Slot, Tally>();
+    for (Clicks detail : details) {
+      for (long link : new long[] {detail.linkId(), ALL_LINKS}) {
+        Tally tally =
+            tallies.computeIfAbsent(
+                new Slot(link, detail.start().getEpochSecond(), detail.bot()), slot -> new Tally());
+        tally.add(detail.clicks(), detail.unclassified());
+        tally.add(detail.breakdowns());
+      }
+    }
+    merge(tallies, QUARTER);
+  }
+
+  /** Moves some rows from before the time into longer periods. Returns how many. */
+  int fold(int minutes, int intoMinutes, Instant before, int mostRows) {
+    var tallies = new HashMap<Slot, Tally>();
+    List<Long> moved =
+        oldest(minutes, before, mostRows, " returning *")
+            .query(
+                (row, n) -> {
+                  add(row, tallies.computeIfAbsent(slot(row, intoMinutes), slot -> new Tally()));
+                  return row.getLong("link_id");
+                })
+            .list();
+    merge(tallies, intoMinutes);
+    return moved.size();
+  }
+
+  int delete(int minutes, Instant before, int mostRows) {
+    return oldest(minutes, before, mostRows, "").update();
+  }
+
+  private JdbcClient.StatementSpec oldest(
+      int minutes, Instant before, int mostRows, String ending) {
+    return jdbc.sql(
+            "delete from click_rollups where ctid = any (array(select ctid from click_rollups where"
+                + " minutes = ? and starts_at < ? order by starts_at limit ?))"
+                + ending)
+        .params(Arrays.asList(minutes, Timestamps.sql(before), mostRows));
+  }
+
+  private void merge(Map<Slot, Tally> tallies, int minutes) {
+    if (tallies.isEmpty()) {
+      return;
+    }
+    List<Object> slots =
+        List.of(
+            tallies.keySet().stream().mapToLong(Slot::linkId).toArray(),
+            tallies.keySet().stream().mapToLong(Slot::epochSecond).toArray(),
+            tallies.keySet().stream().map(Slot::bot).toArray(Boolean[]::new));
+    jdbc.sql(
+            """
+            select r.* from %s) s (link_id, second, bot), lateral (
+              select * from click_rollups where link_id = s.link_id and bot = s.bot
+                and starts_at = to_timestamp(s.second) and minutes + 0 = ? limit 1) r
+            """
+                .formatted(SLOTS))
+        .params(slots)
+        .param(minutes)
+        .query(
+            row -> {
+              add(row, requireNonNull(tallies.get(slot(row, minutes))));
+            });
+    tallies.values().forEach(tally -> tally.keepLargest(MOST_NAMES));
+    jdbc.sql(
+            """
+            insert into click_rollups
+            select link_id, to_timestamp(second), ?, bot, clicks, unclassified, breakdowns
+            from %s, ?::bigint[], ?::bigint[], ?::text[]) s (link_id, second, bot, clicks, unclassified, breakdowns)
+            on conflict (link_id, starts_at, minutes, bot) do update set clicks = excluded.clicks,
+              unclassified = excluded.unclassified, breakdowns = excluded.breakdowns
+            """
+                .formatted(SLOTS))
+        .param(minutes)
+        .params(slots)
+        .param(tallies.values().stream().mapToLong(Tally::clicks).toArray())
+        .param(tallies.values().stream().mapToLong(Tally::unclassified).toArray())
+        .param(tallies.values().stream().map(Tally::json).toArray(String[]::new))
+        .update();
+  }
+
+  private static Slot slot(ResultSet row, int minutes) throws SQLException {
+    long second = requireNonNull(Timestamps.read(row, "starts_at")).getEpochSecond();
+    return new Slot(
+        row.getLong("link_id"),
+        second - Math.floorMod(second, 60L * minutes),
+        row.getBoolean("bot"));
+  }
+
+  private static void add(ResultSet row, Tally tally) throws SQLException {
+    tally.add(row.getLong("clicks"), row.getLong("unclassified"));
+    tally.addJson(row.getString("breakdowns"));
+  }
+}

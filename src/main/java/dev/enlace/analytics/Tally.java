@@ -1,0 +1,104 @@
+package dev.enlace.analytics;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import tools.jackson.core.JsonParser;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Some clicks and their breakdowns, which can be added up. Not thread-safe. */
+final class Tally {
+
+  private static final Comparator<Map.Entry<String, Long>> LARGEST_FIRST =
+      Map.Entry.<String, Long>comparingByValue()
+          .reversed()
+          .thenComparing(Map.Entry.comparingByKey());
+
+  private final Map<Dimension, Map<String, Long>> breakdowns = new EnumMap<>(Dimension.class);
+  private long clicks;
+  private long unclassified;
+
+  long clicks() {
+    return clicks;
+  }
+
+  long unclassified() {
+    return unclassified;
+  }
+
+  int names() {
+    return breakdowns.values().stream().mapToInt(Map::size).sum();
+  }
+
+  void add(long moreClicks, long moreUnclassified) {
+    clicks += moreClicks;
+    unclassified += moreUnclassified;
+  }
+
+  void add(Map<Dimension, Map<String, Long>> more) {
+    more.forEach(
+        (dimension, counts) -> {
+          Map<String, Long> own = of(dimension);
+          counts.forEach((name, count) -> own.merge(name, count, Long::sum));
+        });
+  }
+
+  /** Adds breakdowns as {@link #json} wrote them, without building a copy of them first. */
+  void addJson(String json) {
+    try (JsonParser parser = JsonMapper.shared().createParser(json)) {
+      parser.nextToken();
+      for (String dimension = parser.nextName(); dimension != null; dimension = parser.nextName()) {
+        Map<String, Long> own = of(Dimension.valueOf(dimension.toUpperCase(Locale.ROOT)));
+        parser.nextToken();
+        for (String name = parser.nextName(); name != null; name = parser.nextName()) {
+          own.merge(name, parser.nextLongValue(0), Long::sum);
+        }
+      }
+    }
+  }
+
+  String json() {
+    return JsonMapper.shared().writeValueAsString(breakdowns);
+  }
+
+  /** Moves all but the largest names of each dimension into "other". */
+  void keepLargest(int mostNames) {
+    for (Map<String, Long> counts : breakdowns.values()) {
+      if (counts.size() > mostNames) {
+        long other = requireNonNullElse(counts.remove(Dimension.OTHER), 0L);
+        for (String name :
+            counts.entrySet().stream()
+                .sorted(LARGEST_FIRST)
+                .skip(mostNames)
+                .map(Map.Entry::getKey)
+                .toList()) {
+          other += requireNonNull(counts.remove(name));
+        }
+        counts.put(Dimension.OTHER, other);
+      }
+    }
+  }
+
+  /** Largest first, with "unknown" for whatever is missing from the clicks. */
+  List<Report.Row> rows(Dimension dimension) {
+    var counts = new HashMap<>(of(dimension));
+    long unknown = clicks - counts.values().stream().mapToLong(Long::longValue).sum();
+    if (unknown > 0) {
+      counts.merge("unknown", unknown, Long::sum);
+    }
+    return counts.entrySet().stream()
+        .sorted(LARGEST_FIRST)
+        .map(row -> new Report.Row(row.getKey(), row.getValue()))
+        .toList();
+  }
+
+  private Map<String, Long> of(Dimension dimension) {
+    return breakdowns.computeIfAbsent(dimension, absent -> new HashMap<>(4));
+  }
+}

@@ -1,0 +1,149 @@
+package dev.enlace.api;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.enlace.access.Authenticator;
+import dev.enlace.access.KeyAuthentication;
+import dev.enlace.access.LocalRequests;
+import dev.enlace.account.Actor;
+import dev.enlace.account.Role;
+import dev.enlace.problem.ErrorCode;
+import dev.enlace.problem.Problem;
+import dev.enlace.web.AnonymousActors;
+import dev.enlace.web.NoCaching;
+import dev.enlace.web.Servlets;
+import jakarta.servlet.DispatcherType;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.actuate.autoconfigure.web.server.ManagementPortType;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.core.env.Environment;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpMethod;
+import org.springframework.security.authentication.BadCredentialsException;
+import org.springframework.security.authentication.ProviderManager;
+import org.springframework.security.authentication.UsernamePasswordAuthenticationToken;
+import org.springframework.security.authorization.AuthorizationDecision;
+import org.springframework.security.config.annotation.web.builders.HttpSecurity;
+import org.springframework.security.config.annotation.web.configurers.AbstractHttpConfigurer;
+import org.springframework.security.config.observation.SecurityObservationSettings;
+import org.springframework.security.core.Authentication;
+import org.springframework.security.core.AuthenticationException;
+import org.springframework.security.web.SecurityFilterChain;
+import org.springframework.security.web.authentication.AnonymousAuthenticationFilter;
+import org.springframework.security.web.authentication.AuthenticationFilter;
+import org.springframework.security.web.firewall.RequestRejectedHandler;
+import org.springframework.util.StringUtils;
+
+/**
+ * Which roles reach which routes; any other is denied. Each service checks its {@link Actor} too.
+ */
+@Configuration(proxyBeanMethods = false)
+class ApiSecurity {
+  private static final String SCHEME = "Bearer ";
+
+  @Bean
+  SecurityFilterChain api(
+      HttpSecurity http, Authenticator authenticator, LocalRequests local, Environment settings) {
+    boolean ownPort = ManagementPortType.get(settings) == ManagementPortType.DIFFERENT;
+    return http.csrf(AbstractHttpConfigurer::disable)
+        .logout(AbstractHttpConfigurer::disable)
+        .requestCache(AbstractHttpConfigurer::disable)
+        .securityContext(AbstractHttpConfigurer::disable)
+        .servletApi(AbstractHttpConfigurer::disable)
+        .headers(
+            headers ->
+                headers.cacheControl(cache -> cache.disable()).addHeaderWriter(new NoCaching()))
+        .anonymous(anonymous -> anonymous.authenticationFilter(new AnonymousActors(authenticator)))
+        .addFilterBefore(bearerKeys(authenticator), AnonymousAuthenticationFilter.class)
+        .authorizeHttpRequests(
+            routes ->
+                routes
+                    .dispatcherTypeMatchers(DispatcherType.ERROR)
+                    .permitAll()
+                    .requestMatchers(
+                        "/robots.txt",
+                        "/favicon.ico",
+                        "/actuator/health/**",
+                        "/urls/*/stats",
+                        "/api/openapi.json/**",
+                        "/api/docs",
+                        "/api/swagger-ui/**")
+                    .permitAll()
+                    .requestMatchers(HttpMethod.POST, "/urls")
+                    .access(
+                        (caller, context) -> {
+                          var actor = (Actor) requireNonNull(caller.get().getPrincipal());
+                          authenticator.countCreation(actor, Servlets.sender(context.getRequest()));
+                          return new AuthorizationDecision(actor.role() != Role.ANONYMOUS);
+                        })
+                    .requestMatchers("/actuator/prometheus")
+                    .access(
+                        (caller, context) ->
+                            new AuthorizationDecision(
+                                caller.get() instanceof KeyAuthentication
+                                    || ownPort
+                                    || local.includes(Servlets.sender(context.getRequest()))))
+                    .requestMatchers("/api/keys/**", "/api/blocked-hosts/**", "/api/domains/**")
+                    .hasRole("ADMIN")
+                    .requestMatchers("/urls/**", "/api/**", "/actuator/**")
+                    .authenticated()
+                    .anyRequest()
+                    .denyAll())
+        .exceptionHandling(
+            errors ->
+                errors
+                    .authenticationEntryPoint(ApiSecurity::refuse)
+                    .accessDeniedHandler(
+                        (request, response, e) -> Servlets.write(Actor.adminNeeded(), response)))
+        .build();
+  }
+
+  private static AuthenticationFilter bearerKeys(Authenticator authenticator) {
+    var filter =
+        new AuthenticationFilter(new ProviderManager(authenticator), ApiSecurity::bearerKey);
+    filter.setSuccessHandler((request, response, caller) -> {});
+    filter.setFailureHandler(ApiSecurity::refuse);
+    return filter;
+  }
+
+  private static @Nullable Authentication bearerKey(HttpServletRequest request) {
+    String header = request.getHeader(HttpHeaders.AUTHORIZATION);
+    if (header == null) {
+      return null;
+    }
+    if (!StringUtils.startsWithIgnoreCase(header, SCHEME)) {
+      throw new BadCredentialsException("Not a bearer key");
+    }
+    var attempt =
+        UsernamePasswordAuthenticationToken.unauthenticated("", header.substring(SCHEME.length()));
+    attempt.setDetails(Servlets.sender(request));
+    return attempt;
+  }
+
+  private static void refuse(
+      HttpServletRequest request, HttpServletResponse response, AuthenticationException failure)
+      throws IOException {
+    Servlets.write(requireNonNullElse(Problem.within(failure), Actor.keyNeeded()), response);
+  }
+
+  /** Timing every security filter would cost more than the filters do. */
+  @Bean
+  static SecurityObservationSettings unobserved() {
+    return SecurityObservationSettings.noObservations();
+  }
+
+  /** Answers a request that the firewall refuses, such as one with {@code //} in its path. */
+  @Bean
+  RequestRejectedHandler malformedRequests() {
+    return (request, response, e) ->
+        Servlets.write(
+            new Problem(
+                ErrorCode.INVALID_REQUEST, "The request is malformed: check its path and headers."),
+            response);
+  }
+}

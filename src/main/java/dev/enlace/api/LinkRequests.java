@@ -1,0 +1,103 @@
+package dev.enlace.api;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.enlace.link.LinkPatch;
+import dev.enlace.link.NewLink;
+import dev.enlace.problem.ErrorCode;
+import dev.enlace.problem.Problem;
+import dev.enlace.settings.LinkSettings;
+import dev.enlace.settings.SettingFields;
+import dev.enlace.settings.SettingsInput;
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.support.JdbcUtils;
+import org.springframework.stereotype.Component;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Reads the JSON bodies that create and change links. A refusal names the field. */
+@Component
+class LinkRequests {
+  @Schema(name = "NewLink", requiredProperties = "long_url")
+  record NewLinkJson(
+      @JsonUnwrapped LinkSettings settings,
+      @Nullable Long ttlSeconds,
+      @Nullable String customAlias,
+      @Nullable String domain,
+      @Nullable Boolean reuse) {}
+
+  @Schema(name = "LinkPatch")
+  record PatchJson(
+      @JsonUnwrapped LinkSettings settings,
+      @Nullable Long ttlSeconds,
+      @Nullable Boolean disabled,
+      @Nullable String reason) {}
+
+  private static final Set<String> NEW_LINK_FIELDS = fieldsOf(NewLinkJson.class);
+  private static final Set<String> PATCH_FIELDS = fieldsOf(PatchJson.class);
+
+  private final JsonMapper json;
+
+  LinkRequests(JsonMapper json) {
+    this.json = json;
+  }
+
+  NewLink newLink(JsonNode body) {
+    NewLinkJson given = read(body, NewLinkJson.class, NEW_LINK_FIELDS);
+    return new NewLink(
+        input(body, given.settings(), given.ttlSeconds()),
+        given.customAlias(),
+        given.domain(),
+        given.reuse());
+  }
+
+  /** A null clears its field. */
+  LinkPatch patch(JsonNode body) {
+    PatchJson given = read(body, PatchJson.class, PATCH_FIELDS);
+    return new LinkPatch(
+        input(body, given.settings(), given.ttlSeconds()),
+        body.has("disabled") ? Boolean.TRUE.equals(given.disabled()) : null,
+        given.reason());
+  }
+
+  private static SettingsInput input(
+      JsonNode body, LinkSettings values, @Nullable Long ttlSeconds) {
+    var mentioned = new HashSet<>(body.propertyNames());
+    if (body.has("ttl_seconds")) {
+      mentioned.add("expires_at");
+    }
+    mentioned.retainAll(SettingFields.TYPES.keySet());
+    return new SettingsInput(values, mentioned, ttlSeconds);
+  }
+
+  private <T> T read(JsonNode body, Class<T> type, Set<String> known) {
+    if (!body.isObject()) {
+      throw new Problem(ErrorCode.INVALID_JSON, "A link must be one JSON object.");
+    }
+    // Jackson does not notice an unknown field beside unwrapped ones.
+    for (String name : body.propertyNames()) {
+      if (!known.contains(name)) {
+        throw Problem.unknownField(name, String.join(", ", known));
+      }
+    }
+    try {
+      return json.treeToValue(body, type);
+    } catch (JacksonException e) {
+      throw JsonProblems.of(e);
+    }
+  }
+
+  private static Set<String> fieldsOf(Class<?> type) {
+    var names = new TreeSet<>(SettingFields.TYPES.keySet());
+    Stream.of(type.getRecordComponents())
+        .filter(field -> field.getType() != LinkSettings.class)
+        .forEach(
+            field -> names.add(JdbcUtils.convertPropertyNameToUnderscoreName(field.getName())));
+    return names;
+  }
+}

@@ -1,0 +1,29 @@
+package dev.enlace.embedded;
+
+import dev.enlace.startup.WrongSetting;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.ConditionContext;
+import org.springframework.context.annotation.Conditional;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.core.type.AnnotatedTypeMetadata;
+
+@Configuration(proxyBeanMethods = false)
+class EmbeddedSetup {
+  @Bean
+  @Conditional(NoDatabaseGiven.class)
+  EmbeddedPostgres embeddedPostgres(DataDirectory data) {
+    return EmbeddedPostgres.start(data);
+  }
+
+  static class NoDatabaseGiven implements org.springframework.context.annotation.Condition {
+    @Override
+    public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
+      String url = context.getEnvironment().getProperty("spring.datasource.url", "");
+      if (!url.isBlank() && !url.startsWith("jdbc:postgresql:")) {
+        throw new WrongSetting(
+            "SPRING_DATASOURCE_URL", "must have the form jdbc:postgresql://HOST:5432/DATABASE.");
+      }
+      return url.isBlank();
+    }
+  }
+}

@@ -1,0 +1,182 @@
+package dev.enlace.link;
+
+import dev.enlace.account.Actor;
+import dev.enlace.cache.LinkKey;
+import dev.enlace.postgres.Timestamps;
+import dev.enlace.problem.ErrorCode;
+import dev.enlace.problem.Problem;
+import dev.enlace.settings.LinkSettings;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.support.JdbcUtils;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.stereotype.Component;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** The first answer to each Idempotency-Key, stored in the transaction that makes the link. */
+@Component
+class IdempotencyStore {
+  private static final Duration LIFETIME = Duration.ofHours(24);
+  private static final int DELETED_AT_ONCE = 10_000;
+
+  private static final JsonMapper JSON =
+      JsonMapper.builder().disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES).build();
+
+  /** Digests of requests are stored, so this order is fixed. Later fields follow by name. */
+  private static final List<String> FIELD_ORDER =
+      List.of(
+          "long_url",
+          "custom_alias",
+          "ttl_seconds",
+          "expires_at",
+          "reuse",
+          "domain",
+          "title",
+          "tags",
+          "starts_at",
+          "max_clicks",
+          "forward_query",
+          "permanent");
+
+  /** The stored form, which nodes of every release read and write: its names cannot change. */
+  private record StoredAnswer(View link, boolean reused) {
+    record View(
+        long id,
+        LinkKey key,
+        int version,
+        @Nullable String owner,
+        Instant createdAt,
+        LinkSettings terms,
+        Takedown standing,
+        long clicks,
+        Status status) {}
+
+    static StoredAnswer of(Creation creation) {
+      LinkView link = creation.link();
+      return new StoredAnswer(
+          new View(
+              link.id(),
+              link.key(),
+              link.version(),
+              link.owner(),
+              link.createdAt(),
+              link.settings(),
+              link.takedown(),
+              link.clicks(),
+              link.status()),
+          creation.reused());
+    }
+
+    Creation creation() {
+      return new Creation(
+          new LinkView(
+              link.id,
+              link.key,
+              link.version,
+              link.owner,
+              link.createdAt,
+              link.terms,
+              link.standing,
+              link.clicks,
+              link.status),
+          reused);
+    }
+  }
+
+  /** A caller's key and the request that came with it, as digests. */
+  record Claim(UUID id, UUID request) {}
+
+  private final JdbcClient jdbc;
+  private final Clock clock;
+
+  IdempotencyStore(JdbcClient jdbc, Clock clock) {
+    this.jdbc = jdbc;
+    this.clock = clock;
+  }
+
+  /** The header may be bare, or a quoted string as in the IETF draft. */
+  static String bare(String header) {
+    String key = header.strip();
+    if (key.length() >= 2 && key.startsWith("\"") && key.endsWith("\"")) {
+      key = key.substring(1, key.length() - 1).replaceAll("\\\\(.)", "$1");
+    }
+    if (key.isEmpty() || key.length() > 255) {
+      throw Problem.invalid("Idempotency-Key", "must have 1 to 255 characters.");
+    }
+    return key;
+  }
+
+  static Claim claim(Idempotency given, Actor actor) {
+    var request = new LinkedHashMap<String, JsonNode>();
+    Stream.concat(FIELD_ORDER.stream(), given.body().propertyNames().stream().sorted())
+        .filter(given.body()::hasNonNull)
+        .forEach(
+            name ->
+                request.putIfAbsent(
+                    JdbcUtils.convertUnderscoreNameToPropertyName(name), given.body().get(name)));
+    return new Claim(
+        Digests.of(actor.account() == null, actor.name(), bare(given.header())),
+        Digests.of(JSON.writeValueAsString(request)));
+  }
+
+  Optional<Creation> find(Claim claim) {
+    return jdbc.sql("select request, answer from receipts where id = ? and created_at > ?")
+        .params(Arrays.asList(claim.id(), oldest()))
+        .query(
+            (row, n) -> {
+              if (!claim.request().equals(row.getObject("request", UUID.class))) {
+                throw Problem.inField(
+                    ErrorCode.IDEMPOTENCY_KEY_REUSED,
+                    "Idempotency-Key",
+                    "was used with another body. Send the same body, or a new key.");
+              }
+              return JSON.readValue(row.getString("answer"), StoredAnswer.class).creation();
+            })
+        .optional();
+  }
+
+  void keep(Claim claim, Creation answer) {
+    jdbc.sql(
+            """
+            insert into receipts values (?, ?, ?::jsonb, ?) on conflict (id) do update
+            set request = excluded.request, answer = excluded.answer, created_at = excluded.created_at
+            """)
+        .params(
+            Arrays.asList(
+                claim.id(),
+                claim.request(),
+                JSON.writeValueAsString(StoredAnswer.of(answer)),
+                Timestamps.sql(clock.instant())))
+        .update();
+  }
+
+  @Scheduled(initialDelay = 1, fixedDelay = 1, timeUnit = TimeUnit.MINUTES)
+  void forgetOld() {
+    var delete =
+        jdbc.sql(
+                "delete from receipts where id in (select id from receipts where created_at <= ?"
+                    + " limit ? for update skip locked)")
+            .params(Arrays.asList(oldest(), DELETED_AT_ONCE));
+    int deleted;
+    do {
+      deleted = delete.update();
+    } while (deleted == DELETED_AT_ONCE);
+  }
+
+  private @Nullable OffsetDateTime oldest() {
+    return Timestamps.sql(clock.instant().minus(LIFETIME));
+  }
+}

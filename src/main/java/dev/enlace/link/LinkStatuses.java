@@ -1,0 +1,69 @@
+package dev.enlace.link;
+
+import dev.enlace.cache.Target;
+import dev.enlace.destination.BlockedHosts;
+import dev.enlace.settings.LinkSettings;
+import java.time.Clock;
+import org.springframework.stereotype.Component;
+
+/** Judges a link by the clock and the blocked hosts, which change without the link changing. */
+@Component
+public class LinkStatuses {
+  private final BlockedHosts blocked;
+  private final Clock clock;
+
+  LinkStatuses(BlockedHosts blocked, Clock clock) {
+    this.blocked = blocked;
+    this.clock = clock;
+  }
+
+  /**
+   * All but {@link Status#USED_UP}, which needs the total. A list's filter by status has the same
+   * order.
+   */
+  Status of(Target link) {
+    if (link.deleted()) {
+      return Status.DELETED;
+    }
+    if (link.disabled() || blocked.covering(link.host()) != null) {
+      return Status.DISABLED;
+    }
+    LinkSettings settings = link.settings();
+    if (settings.expiresAt() != null && !clock.instant().isBefore(settings.expiresAt())) {
+      return Status.EXPIRED;
+    }
+    return settings.startsAt() != null && clock.instant().isBefore(settings.startsAt())
+        ? Status.SCHEDULED
+        : Status.ACTIVE;
+  }
+
+  public LinkView view(StoredLink link) {
+    Takedown takedown = link.takedown();
+    BlockedHosts.Block block = blocked.covering(link.host());
+    if (block != null && takedown.disabledBy() != Takedown.Authority.ADMIN) {
+      takedown = new Takedown(Takedown.Authority.ADMIN, block.explanation(), takedown.deleted());
+    }
+    return view(link, takedown);
+  }
+
+  /** With the link's own takedown, whether or not its host is blocked. */
+  public LinkView viewAsStored(StoredLink link) {
+    return view(link, link.takedown());
+  }
+
+  private LinkView view(StoredLink link, Takedown takedown) {
+    Status status = of(link.target());
+    Long limit = link.settings().maxClicks();
+    boolean usedUp = status == Status.ACTIVE && limit != null && link.clicks() >= limit;
+    return new LinkView(
+        link.id(),
+        link.key(),
+        link.version(),
+        link.owner(),
+        link.createdAt(),
+        link.settings(),
+        takedown,
+        link.clicks(),
+        usedUp ? Status.USED_UP : status);
+  }
+}

@@ -1,0 +1,76 @@
+package dev.enlace.link;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.enlace.cache.LinkKey;
+import dev.enlace.code.IdGenerator;
+import dev.enlace.settings.LinkSettings;
+import dev.enlace.settings.SettingColumns;
+import java.time.Instant;
+import java.util.TreeSet;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** A request that has passed the rules, and lacks only its code. */
+record ValidatedLink(
+    int domainId,
+    @Nullable String alias,
+    @Nullable String owner,
+    Instant createdAt,
+    LinkSettings settings,
+    String host,
+    Takedown takedown,
+    long importedClicks,
+    UUID fingerprint) {
+
+  /** Equal for requests that may share a link. A lifetime counts as given, not as an end time. */
+  static UUID fingerprint(
+      int domainId, @Nullable String owner, LinkSettings settings, @Nullable Long ttlSeconds) {
+    UUID first =
+        Digests.of(
+            domainId,
+            owner,
+            settings.longUrl(),
+            ttlSeconds != null ? ttlSeconds : settings.expiresAt(),
+            settings.title(),
+            String.join("\n", new TreeSet<>(settings.tags())),
+            settings.startsAt(),
+            settings.maxClicks(),
+            settings.forwardQuery(),
+            settings.permanent());
+    // Fingerprints are stored, so a later setting counts only when it is not at its default.
+    String more = SettingColumns.of(settings).moreSettings();
+    return more == null ? first : Digests.of(first, more);
+  }
+
+  /**
+   * Two requests for a single-use link are meant for two people, unless the caller says otherwise.
+   */
+  boolean mayReuse(@Nullable Boolean asked, IdGenerator ids) {
+    return requireNonNullElse(
+        asked, alias == null && settings.maxClicks() == null && ids.reusesByDefault());
+  }
+
+  /** A limited link's code is random, so that a stranger cannot find it by counting. */
+  String code(IdGenerator ids, int attempt) {
+    if (alias != null) {
+      return alias;
+    }
+    return settings.maxClicks() != null
+        ? ids.nextUnguessable(attempt)
+        : ids.next(settings.longUrl(), attempt);
+  }
+
+  StoredLink stored(long id, String code) {
+    return new StoredLink(
+        id,
+        new LinkKey(domainId, code),
+        1,
+        owner,
+        createdAt,
+        settings,
+        host,
+        takedown,
+        importedClicks);
+  }
+}

@@ -1,0 +1,137 @@
+package dev.enlace.search;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.enlace.destination.Destination;
+import dev.enlace.domain.Domain;
+import dev.enlace.link.Status;
+import dev.enlace.postgres.Timestamps;
+import dev.enlace.settings.LinkValidator;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The SQL conditions that choose links, over {@code links l join click_totals t}. */
+public final class LinkQuery {
+  private static final String IN_BLOCK =
+      "host_key(l.host) >= host_key(b.host) and host_key(l.host) < reverse(b.host) || '/'";
+  private static final String UP =
+      "not l.deleted and l.disabled_by is null and not exists (select from blocked_hosts b where "
+          + IN_BLOCK
+          + ")";
+
+  private static final String UNEXPIRED = UP + " and (l.expires_at is null or l.expires_at > :now)";
+  private static final String STARTED =
+      UNEXPIRED + " and (l.starts_at is null or l.starts_at <= :now)";
+  private static final String TEXT = "search_text(l.code, l.title, l.long_url)";
+  private static final int MOST_WORDS = 8;
+
+  private final List<String> conditions = new ArrayList<>(List.of("true"));
+  private final Map<String, Object> parameters = new HashMap<>();
+
+  /** The conditions that no index serves in order of age. */
+  private final List<String> scattered = new ArrayList<>();
+
+  /** Adds a condition with one parameter, unless the value is null. */
+  public LinkQuery and(String condition, String name, @Nullable Object value) {
+    if (value != null) {
+      conditions.add(condition);
+      parameters.put(name, value);
+    }
+    return this;
+  }
+
+  LinkQuery withTag(@Nullable String tag) {
+    String clean = LinkValidator.tag(tag, "tag");
+    if (clean != null) {
+      parameters.put("tag", clean);
+      scattered.add("l.tags <> '{}' and l.tags @> array[cast(:tag as text)]");
+    }
+    return this;
+  }
+
+  LinkQuery onDomain(@Nullable Integer id) {
+    boolean other = id != null && id != Domain.DEFAULT;
+    return and(other ? "l.other_domain_id = :domain" : "l.domain_id = :domain", "domain", id);
+  }
+
+  /** Every word must occur in the code, title or destination, in any letter case. */
+  LinkQuery withWords(@Nullable String text) {
+    List<String> words = text == null ? List.of() : List.of(text.split(" +", MOST_WORDS));
+    boolean allShort = words.stream().allMatch(word -> word.matches("[0-9A-Za-z]{1,2}"));
+    for (String word : words) {
+      var alternatives = new StringJoiner(" or ", "(", ")");
+      for (String spelling : spellings(word, allShort)) {
+        String name = "word" + parameters.size();
+        parameters.put(name, "%" + spelling.replaceAll("[\\\\%_]", "\\\\$0") + "%");
+        alternatives.add(TEXT + " like lower(:" + name + ")");
+      }
+      scattered.add(alternatives.toString());
+    }
+    return this;
+  }
+
+  /** The index finds one or two letters only at the start of a word. Destinations are encoded. */
+  private static List<String> spellings(String word, boolean atWordStart) {
+    return atWordStart
+        ? Stream.of(" ", "/", "-", ".", "=", "_").map(before -> before + word).toList()
+        : Stream.of(word, Destination.escape(word)).distinct().toList();
+  }
+
+  /** With no status, all but the deleted. */
+  LinkQuery withStatus(@Nullable Status status, Instant now) {
+    parameters.put("now", Timestamps.sql(now));
+    (status == Status.EXPIRED || status == Status.SCHEDULED ? scattered : conditions)
+        .add(status == null ? "not l.deleted" : condition(status));
+    return this;
+  }
+
+  private static String condition(Status status) {
+    return switch (status) {
+      case DELETED -> "l.deleted";
+      case DISABLED ->
+          "not l.deleted and l.id in (select id from links where disabled_by is not null"
+              + " union all select l.id from blocked_hosts b join links l on "
+              + IN_BLOCK
+              + ")";
+      case EXPIRED -> UP + " and l.expires_at <= :now";
+      case SCHEDULED -> UNEXPIRED + " and l.starts_at > :now";
+      case USED_UP -> STARTED + " and l.max_clicks is not null and t.clicks >= l.max_clicks";
+      case ACTIVE -> STARTED + " and (l.max_clicks is null or t.clicks < l.max_clicks)";
+    };
+  }
+
+  public boolean isEverything() {
+    return conditions.size() == 1 && !isScattered();
+  }
+
+  boolean isScattered() {
+    return !scattered.isEmpty();
+  }
+
+  LinkQuery copy() {
+    var copy = new LinkQuery();
+    copy.conditions.addAll(conditions);
+    copy.scattered.addAll(scattered);
+    copy.parameters.putAll(parameters);
+    return copy;
+  }
+
+  public String where() {
+    return Stream.concat(conditions.stream(), scattered.stream()).collect(joining(" and "));
+  }
+
+  /** Leaves out the scattered conditions. */
+  String whereOrdered() {
+    return String.join(" and ", conditions);
+  }
+
+  public Map<String, Object> parameters() {
+    return parameters;
+  }
+}

@@ -1,0 +1,173 @@
+package dev.enlace.search;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.enlace.account.Actor;
+import dev.enlace.code.Codes;
+import dev.enlace.domain.Domains;
+import dev.enlace.link.LinkStatuses;
+import dev.enlace.link.LinkView;
+import dev.enlace.link.Status;
+import dev.enlace.postgres.ReadOnlyQueries;
+import dev.enlace.postgres.Timestamps;
+import dev.enlace.problem.Problem;
+import dev.enlace.text.Texts;
+import dev.enlace.text.Times;
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.time.Clock;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Service;
+import org.springframework.util.StringUtils;
+
+/**
+ * Lists links. A cursor names a place in the order, so the last page costs the same as the first.
+ */
+@Service
+public class LinkSearch {
+  private static final int USUAL_LIMIT = 50;
+  private static final int MOST = 1000;
+
+  /** What to list, as the client gave it. An empty value is the same as none. */
+  public record Request(
+      @Schema(description = "Words in the code, title or destination") @Nullable String q,
+      @Nullable String tag,
+      @Nullable String status,
+      @Nullable String domain,
+      @Nullable String owner,
+      @Schema(description = "Created at or after this date or time") @Nullable String from,
+      @Schema(description = "Created before this time, or through this date") @Nullable String to,
+      @Schema(allowableValues = {"newest", "oldest", "clicks"}) @Nullable String sort,
+      @Nullable Integer limit,
+      @Nullable String cursor) {
+    /** The same, with dates as they fall in a time zone. */
+    public Request in(ZoneId zone) {
+      return new Request(
+          q,
+          tag,
+          status,
+          domain,
+          owner,
+          Objects.toString(Times.bound(from, "from", zone, false), null),
+          Objects.toString(Times.bound(to, "to", zone, true), null),
+          sort,
+          limit,
+          cursor);
+    }
+  }
+
+  /** {@code nextCursor} is null on the last page. */
+  public record Page(List<LinkView> items, @Nullable String nextCursor) {}
+
+  private final ReadOnlyQueries queries;
+  private final LinkStatuses statuses;
+  private final Domains domains;
+  private final Clock clock;
+
+  LinkSearch(ReadOnlyQueries queries, LinkStatuses statuses, Domains domains, Clock clock) {
+    this.queries = queries;
+    this.statuses = statuses;
+    this.domains = domains;
+    this.clock = clock;
+  }
+
+  public Page list(Actor actor, Request request) {
+    int limit = requireNonNullElse(request.limit(), USUAL_LIMIT);
+    if (limit < 1 || limit > MOST) {
+      throw Problem.invalid("limit", "must be from 1 to " + MOST + ".");
+    }
+    Ordering order = Texts.choice(request.sort(), "sort", Ordering.NEWEST);
+    List<LinkView> found = find(filters(actor, request), order, request.cursor(), limit + 1);
+    return found.size() <= limit
+        ? new Page(found, null)
+        : new Page(found.subList(0, limit), order.cursorAt(found.get(limit - 1)));
+  }
+
+  /** The newest links that have not been deleted. */
+  public List<LinkView> latest(Actor actor, int count) {
+    return find(visibleTo(actor).withStatus(null, clock.instant()), Ordering.NEWEST, null, count);
+  }
+
+  private LinkQuery filters(Actor actor, Request request) {
+    Status status =
+        StringUtils.hasText(request.status())
+            ? Texts.choice(request.status(), "status", Status.ACTIVE)
+            : null;
+    return chosen(actor, request.tag(), request.domain())
+        .and("l.owner = :owner", "owner", Texts.optional(request.owner(), "owner", 100))
+        .and(
+            "l.created_at >= :from",
+            "from",
+            Timestamps.sql(Times.bound(request.from(), "from", ZoneOffset.UTC, false)))
+        .and(
+            "l.created_at < :to",
+            "to",
+            Timestamps.sql(Times.bound(request.to(), "to", ZoneOffset.UTC, true)))
+        .withWords(withoutOwnAddress(Texts.optional(request.q(), "q", 500)))
+        .withStatus(status, clock.instant());
+  }
+
+  /** The links that the caller may see, narrowed to a tag and a domain where those are given. */
+  public LinkQuery chosen(Actor actor, @Nullable String tag, @Nullable String domain) {
+    return visibleTo(actor)
+        .withTag(tag)
+        .onDomain(StringUtils.hasText(domain) ? domains.idOf(domain) : null);
+  }
+
+  private static LinkQuery visibleTo(Actor actor) {
+    return new LinkQuery().and("l.owner = :account", "account", actor.confinedTo());
+  }
+
+  /** People paste a whole short link to find it. */
+  private @Nullable String withoutOwnAddress(@Nullable String text) {
+    return text == null
+        ? null
+        : domains.all().stream()
+            .map(domain -> domain.url() + "/")
+            .filter(text::startsWith)
+            .findFirst()
+            .map(address -> Codes.inPath(text.substring(address.length())))
+            .orElse(text);
+  }
+
+  /**
+   * Every link that the caller may see, deleted ones too, oldest first. It reads page by page. A
+   * block of a host shows in a link's status alone, since it is no part of the link.
+   */
+  public Stream<List<LinkView>> pages(Actor actor, @Nullable String tag, @Nullable String domain) {
+    Ordering order = Ordering.OLDEST;
+    Function<@Nullable String, List<LinkView>> after =
+        cursor -> {
+          LinkQuery query = chosen(actor, tag, domain);
+          return queries
+              .readPatiently(jdbc -> PageReader.read(jdbc, query, order, cursor, MOST))
+              .stream()
+              .map(statuses::viewAsStored)
+              .toList();
+        };
+    return Stream.iterate(
+        after.apply(null),
+        page -> !page.isEmpty(),
+        page -> after.apply(order.cursorAt(page.get(page.size() - 1))));
+  }
+
+  /** Those of the links with these ids that the caller may see. */
+  public List<LinkView> withIds(Actor actor, Collection<Long> ids) {
+    return ids.isEmpty()
+        ? List.of()
+        : find(
+            visibleTo(actor).and("l.id in (:ids)", "ids", ids), Ordering.OLDEST, null, ids.size());
+  }
+
+  private List<LinkView> find(LinkQuery query, Ordering order, @Nullable String cursor, int limit) {
+    return queries.read(jdbc -> PageReader.read(jdbc, query, order, cursor, limit)).stream()
+        .map(statuses::view)
+        .toList();
+  }
+}

@@ -1,0 +1,30 @@
+package dev.enlace.settings;
+
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Settings as any front end gives them, not yet checked.
+ *
+ * @param mentioned the names of the values that count. The others stay as they are
+ * @param ttlSeconds a lifetime, in place of {@code expires_at}
+ */
+public record SettingsInput(LinkSettings values, Set<String> mentioned, @Nullable Long ttlSeconds) {
+  public static final SettingsInput NONE = of(SettingFields.DEFAULTS, Set.of());
+
+  public static SettingsInput all(LinkSettings values) {
+    return of(values, SettingFields.TYPES.keySet());
+  }
+
+  public static SettingsInput of(LinkSettings values, Set<String> mentioned) {
+    return new SettingsInput(values, mentioned, null);
+  }
+
+  LinkSettings over(LinkSettings old) {
+    Map<String, @Nullable Object> given = SettingFields.of(values);
+    Map<String, @Nullable Object> fields = SettingFields.of(old);
+    mentioned.forEach(name -> fields.put(name, given.get(name)));
+    return SettingFields.from(fields);
+  }
+}

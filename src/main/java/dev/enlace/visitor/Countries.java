@@ -1,0 +1,96 @@
+package dev.enlace.visitor;
+
+import com.maxmind.db.CHMCache;
+import com.maxmind.db.Reader;
+import dev.enlace.startup.WrongSetting;
+import java.io.File;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.annotation.Value;
+import org.springframework.stereotype.Component;
+
+/** Finds a visitor's country, from a trusted CDN's header or else from the operator's file. */
+@Component
+public class Countries implements AutoCloseable {
+  private static final Set<String> CODES =
+      Stream.concat(Stream.of(Locale.getISOCountries()), Stream.of("XK"))
+          .collect(Collectors.toUnmodifiableSet());
+
+  /** What a request says of its origin. It stays in memory until it has been classified. */
+  public record Clues(Proxies.Route route, @Nullable String claimed) {}
+
+  private final Proxies proxies;
+  private final String header;
+  private final @Nullable Reader file;
+
+  Countries(
+      @Value("${enlace.analytics.country-header:}") String header,
+      @Value("${enlace.analytics.country-file:}") String file,
+      Proxies proxies) {
+    this.proxies = proxies;
+    this.header = header.strip();
+    if (!this.header.isEmpty() && proxies.isEmpty()) {
+      throw new WrongSetting(
+          "ENLACE_ANALYTICS_COUNTRY_HEADER",
+          "needs ENLACE_TRUSTED_PROXIES, or any visitor could claim any country.");
+    }
+    try {
+      this.file = file.isBlank() ? null : new Reader(new File(file), new CHMCache());
+    } catch (IOException | RuntimeException e) {
+      throw new WrongSetting(
+          "ENLACE_ANALYTICS_COUNTRY_FILE",
+          "must name a readable, unpacked .mmdb file: " + e.getMessage());
+    }
+  }
+
+  /** Null if no source of countries is configured. */
+  public @Nullable Clues cluesIn(Visit visit) {
+    if (header.isEmpty() && file == null) {
+      return null;
+    }
+    String claimed = header.isEmpty() ? null : visit.header(header);
+    return new Clues(
+        Proxies.Route.of(visit.sender()),
+        claimed != null && claimed.length() == 2 ? claimed : null);
+  }
+
+  /** An ISO 3166 code, or null. */
+  public @Nullable String of(Clues clues) {
+    String claimed = proxies.trusts(clues.route().peer()) ? code(clues.claimed()) : null;
+    InetAddress address =
+        claimed != null || file == null ? null : Proxies.parse(proxies.clientOf(clues.route()));
+    if (address == null || file == null) {
+      return claimed;
+    }
+    try {
+      Map<?, ?> entry = file.get(address, Map.class);
+      // MaxMind and DB-IP nest the code; IPinfo and others do not.
+      return entry == null
+          ? null
+          : code(
+              entry.get("country") instanceof Map<?, ?> country
+                  ? country.get("iso_code")
+                  : entry.get("country_code"));
+    } catch (IOException | RuntimeException e) {
+      return null;
+    }
+  }
+
+  private static @Nullable String code(@Nullable Object value) {
+    String code = String.valueOf(value).toUpperCase(Locale.ROOT);
+    return CODES.contains(code) ? code.intern() : null;
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (file != null) {
+      file.close();
+    }
+  }
+}

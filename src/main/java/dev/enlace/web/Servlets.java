@@ -1,0 +1,48 @@
+package dev.enlace.web;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.enlace.problem.Problem;
+import dev.enlace.transfer.Download;
+import dev.enlace.visitor.Sender;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.Collections;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.MediaType;
+
+/** The steps from a servlet's request to the values below, and from those to its response. */
+public final class Servlets {
+  private Servlets() {}
+
+  public static Sender sender(HttpServletRequest request) {
+    return new Sender(
+        request.getRemoteAddr(),
+        request.getServerName(),
+        name -> Collections.list(request.getHeaders(name)));
+  }
+
+  /** Sets the status and headers, for a caller that writes a body of its own. */
+  public static void writeHead(Problem problem, HttpServletResponse response) {
+    response.setStatus(problem.code().status());
+    problem.headers().forEach(response::setHeader);
+  }
+
+  public static void write(Problem problem, HttpServletResponse response) throws IOException {
+    byte[] json = problem.json().getBytes(UTF_8);
+    writeHead(problem, response);
+    response.setContentType(MediaType.APPLICATION_PROBLEM_JSON_VALUE);
+    response.setContentLength(json.length);
+    response.getOutputStream().write(json);
+  }
+
+  public static Download download(HttpServletResponse response) {
+    return (contentType, fileName) -> {
+      response.setContentType(contentType);
+      response.setHeader(
+          HttpHeaders.CONTENT_DISPOSITION, "attachment; filename=\"" + fileName + "\"");
+      return response.getOutputStream();
+    };
+  }
+}

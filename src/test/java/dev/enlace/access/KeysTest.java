@@ -1,0 +1,123 @@
+package dev.enlace.access;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.enlace.account.Actor;
+import dev.enlace.account.Role;
+import dev.enlace.destination.BlockedHosts;
+import dev.enlace.domain.DomainRegistry;
+import dev.enlace.link.LinkService;
+import dev.enlace.link.NewLink;
+import dev.enlace.settings.SettingFields;
+import dev.enlace.support.Answer;
+import dev.enlace.support.Client;
+import dev.enlace.support.Database;
+import dev.enlace.support.Node;
+import dev.enlace.support.Programs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+
+class KeysTest {
+  private final Node node = Node.shared();
+
+  private Answer issue(Object... more) {
+    return node.admin()
+        .post(
+            "/api/keys",
+            Stream.concat(Stream.of("name", "brief", "role", "Viewer"), Stream.of(more)).toArray());
+  }
+
+  private JsonNode listed(Answer key) {
+    return node.admin()
+        .get("/api/keys")
+        .json()
+        .get("items")
+        .valueStream()
+        .filter(item -> item.get("id").asLong() == key.number("id"))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  @Test
+  void aKeyIsNeitherStoredNorShownAgain() {
+    Answer key = issue().is(201);
+    assertThat(listed(key).has("key")).isFalse();
+    assertThat(
+            node.database().jdbc().sql("select k::text from api_keys k").query(String.class).list())
+        .isNotEmpty()
+        .noneMatch(row -> row.contains(key.text("key").substring(4)));
+  }
+
+  @Test
+  void theListSaysWhenAKeyWasLastUsed() {
+    Answer key = issue().is(201);
+    node.http().withKey(key.text("key")).get("/urls").is(200);
+    assertThat(Instant.parse(listed(key).get("last_used_at").asString()))
+        .isEqualTo(node.clock().instant().truncatedTo(ChronoUnit.MILLIS));
+  }
+
+  @Test
+  void aKeyExpires() {
+    Client holder =
+        node.http()
+            .withKey(
+                issue("expires_at", node.clock().instant().plusSeconds(60).toString())
+                    .is(201)
+                    .text("key"));
+    holder.get("/urls").is(200);
+    node.clock().advance(Duration.ofSeconds(60));
+    holder.get("/urls").refused(401, "unauthorized", "expired");
+  }
+
+  @Test
+  void anUnknownRoleIsRefusedWithTheChoices() {
+    issue("role", "owner").refused(400, "invalid_field", "role", "editor");
+  }
+
+  @Test
+  void aServiceRefusesTheWrongActorWhateverRouteLeadsToIt() {
+    for (Role role : List.of(Role.ANONYMOUS, Role.GUEST, Role.VIEWER, Role.EDITOR)) {
+      var actor = new Actor("someone", role);
+      assertThatThrownBy(() -> node.bean(ApiKeys.class).list(actor)).hasMessageContaining("key");
+      assertThatThrownBy(() -> node.bean(DomainRegistry.class).list(actor))
+          .hasMessageContaining("key");
+      assertThatThrownBy(() -> node.bean(BlockedHosts.class).list(actor))
+          .hasMessageContaining("key");
+    }
+    assertThatThrownBy(
+            () ->
+                node.bean(LinkService.class)
+                    .create(
+                        new Actor("192.0.2.1", Role.ANONYMOUS),
+                        new NewLink(SettingFields.DEFAULTS, null, null),
+                        null))
+        .hasMessageContaining("needs a key");
+  }
+
+  @Test
+  void theFirstKeyIsMadeOnceForItsOwnerAlone() throws IOException {
+    Database database = Database.create();
+    Path data = Programs.scratchDirectory();
+    Path file = data.resolve("admin-key");
+    try (Node node = Node.start(database, "enlace.admin-key=", "enlace.data-dir=" + data)) {
+      assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+          .isEqualTo("rw-------");
+      node.http().withKey(Files.readString(file).strip()).get("/api/keys").is(200);
+    }
+    Files.delete(file);
+    try (Node node = Node.start(database, "enlace.admin-key=", "enlace.data-dir=" + data)) {
+      node.admin().get("/api/keys").is(401);
+      assertThat(file).doesNotExist();
+    }
+  }
+}
