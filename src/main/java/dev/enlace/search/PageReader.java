@@ -17,6 +17,8 @@ import tools.jackson.databind.json.JsonMapper;
  * full. For an unused tag, or last year's campaign, that reads the whole table. So the walk is
  * confined to a stretch, which grows only while it is shorter than the expected number of matches.
  * After that it is cheaper to gather them all through the filter's own index, and sort them.
+ *
+ * <p>Only the planner knows that number, so a walk that finds too little asks it once with EXPLAIN. Always gathering instead takes three times as long for a common word behind 30,000 newer links, out of a million.
  */
 final class PageReader {
   private static final int GROWTH = 4;
