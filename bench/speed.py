@@ -5,11 +5,12 @@ import random
 import time
 from statistics import median
 
-from load import codes_file, creations, interrupt, make_links, pgbench, report, steady_visits, visits
-from stack import Enlace, Http, Nginx, Postgres, Redis, until
+import open_loop
+from load import codes_file, creations, finish, interrupt, make_links, pgbench, report, start_wrk, steady_visits, visits
+from stack import ADMIN_KEY, Enlace, Http, Nginx, Postgres, Redis, until
 
 SECONDS = int(os.environ.get("BENCH_SECONDS", 10))
-ROUNDS = int(os.environ.get("BENCH_ROUNDS", 3))
+ROUNDS = int(os.environ.get("BENCH_ROUNDS", 5))
 WARM_UP = 30
 
 
@@ -21,22 +22,44 @@ def fixed_redirect(stack):
     )
 
 
-def against_nginx(name, node, nginx, codes, target=None):
-    """Alternates the two servers, because the machine's speed drifts; reports the median round."""
+def measured(server, codes, settled=lambda: True):
+    """One round, with the server's processor time for each redirect in microseconds. That includes writing its clicks."""
+    before = server.cpu_seconds()
+    load = visits(server.port, codes, SECONDS)
+    until(settled)
+    return load, 1e6 * (server.cpu_seconds() - before) / load.requests
+
+
+def spread(values):
+    return f"{median(values):.2f} ({min(values):.2f} to {max(values):.2f})"
+
+
+def against_nginx(name, node, nginx, codes, targets=False):
+    """Alternates the two servers, because the machine's speed drifts; reports medians of the rounds."""
+    allocated = node.metric("jvm_gc_memory_allocated_bytes_total")
+    settled = lambda: node.metric("enlace_clicks_pending") + node.metric("enlace_click_details_pending") == 0
+    theirs, their_cpu, ours, our_cpu = zip(*((*measured(nginx, codes), *measured(node, codes, settled)) for _ in range(ROUNDS)))
+    requests, errors = sum(load.requests for load in ours), sum(load.errors for load in ours)
+    rates, p99s = ([getattr(a, figure) / getattr(b, figure) for a, b in zip(ours, theirs)] for figure in ("rate", "p99_ms"))
+    cpus = [a / b for a, b in zip(our_cpu, their_cpu)]
+    report(name, f"{median(load.rate for load in ours):,.0f}/s, {spread(rates)} of nginx, {errors} errors", (median(rates) >= 0.70 and not errors) if targets else None)
+    report("  processor time", f"{median(our_cpu):.1f} us, {spread(cpus)} times nginx's", median(cpus) <= 1.7 if targets else None)
+    report("  p99", f"{median(load.p99_ms for load in ours):.1f} ms, {spread(p99s)} times nginx's", median(p99s) <= 2 if targets else None)
+    report("  allocated", f"{(node.metric('jvm_gc_memory_allocated_bytes_total') - allocated) / requests:,.0f} bytes")
+    return requests
+
+
+def beside_a_flood(node, codes):
+    """The flood has as many connections as the visits, and never repeats a code within a round."""
     rounds = []
-    for _ in range(ROUNDS):
-        rounds.append((visits(nginx.port, codes, SECONDS), visits(node.port, codes, SECONDS)))
-        until(lambda: node.metric("enlace_clicks_pending") == 0)
-    ratios = [ours.rate / theirs.rate for theirs, ours in rounds]
-    p99 = median(ours.p99_ms for _, ours in rounds)
-    errors = sum(ours.errors for _, ours in rounds)
-    report(
-        name,
-        f"{median(ours.rate for _, ours in rounds):,.0f}/s, nginx {median(theirs.rate for theirs, _ in rounds):,.0f}/s,"
-        f" ratio {median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f}), p99 {p99:.1f} ms, {errors} errors",
-        target and median(ratios) >= target and p99 < 10 and errors == 0,
-    )
-    return sum(ours.requests for _, ours in rounds)
+    for _ in range(ROUNDS + 1):
+        alone = visits(node.port, codes, SECONDS)
+        flood = start_wrk(node.port, "unknown.lua", SECONDS, 64)
+        rounds.append((alone, visits(node.port, codes, SECONDS), finish(flood)))
+    ratios = [flooded.rate / alone.rate for alone, flooded, _ in rounds[1:]]
+    report("beside a flood of unknown codes", f"{spread(ratios)} of the rate alone, {median(flood.rate for *_, flood in rounds):,.0f} unknown/s",
+           median(ratios) >= 0.5 and not any(flooded.errors for _, flooded, _ in rounds))
+    return sum(alone.requests + flooded.requests for alone, flooded, _ in rounds)
 
 
 def redirects(stack):
@@ -46,8 +69,10 @@ def redirects(stack):
     zipf, viral = codes_file(stack, "zipf", codes), codes_file(stack, "viral", codes[:1])
     # In several runs, because closing connections sends compiled code back to the interpreter once.
     received = sum(visits(node.port, zipf, WARM_UP).requests for _ in range(3))
-    received += against_nginx("10,000 links, Zipf", node, nginx, zipf, 0.40)
-    received += against_nginx("one viral link", node, nginx, viral, 0.40)
+    received += against_nginx("10,000 links, Zipf", node, nginx, zipf, True)
+    received += against_nginx("one viral link", node, nginx, viral, True)
+    received += beside_a_flood(node, zipf)
+    until(lambda: node.metric("enlace_clicks_pending") == 0)
     # wrk leaves up to one answer on each connection unread when it stops.
     served, stored = node.metric("enlace_redirects_total", "redirected"), int(postgres.sql("select sum(clicks) from click_totals"))
     report("clicks", f"{received:,} received, {served:,.0f} served, {stored:,} stored", received <= served == stored)
@@ -67,16 +92,27 @@ def tiers(stack):
 def creation(stack):
     postgres = Postgres(stack).create()
     node = Enlace(stack, postgres.url, Redis(stack).start()).start()
-    creations(node.port, 2 * WARM_UP)
+    for _ in range(3):
+        creations(node.port, WARM_UP)
     rounds = [(pgbench(postgres, SECONDS), creations(node.port, SECONDS)) for _ in range(ROUNDS)]
     ratios = [ours.rate / theirs for theirs, ours in rounds]
     errors = sum(ours.errors for _, ours in rounds)
     report(
         "durable creations",
         f"{median(ours.rate for _, ours in rounds):,.0f}/s, pgbench {median(theirs for theirs, _ in rounds):,.0f}/s,"
-        f" ratio {median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f}), {errors} errors",
-        median(ratios) >= 0.20 and errors == 0,
+        f" ratio {spread(ratios)}, {errors} errors",
+        median(ratios) >= 0.35 and errors == 0,
     )
+
+
+def steady(stack):
+    """The load that Enlace is sized for, from a generator that does not wait for answers."""
+    node = Enlace(stack, Postgres(stack).create().url, Redis(stack).start()).start()
+    codes = codes_file(stack, "zipf", make_links(node, 10_000)).read_text().split()
+    for name in ("first minute", "second minute"):
+        redirects, links = open_loop.visits(codes, 4000), open_loop.creations(ADMIN_KEY, 100)
+        open_loop.run(node.port, 60, redirects, links)
+        report(f"open loop, {name}", f"redirects {redirects}; creations {links}", max(redirects.percentile(1), links.percentile(1)) < float("inf"))
 
 
 def takedown(stack):

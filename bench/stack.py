@@ -97,11 +97,21 @@ class Server:
         socket.create_connection(("127.0.0.1", self.port)).close()
         return True
 
+    def pids(self):
+        """The server's and its children's."""
+        pid, children = self.process.pid, []
+        for path in glob.glob(f"/proc/{pid}/task/*/children"):
+            with contextlib.suppress(OSError):
+                children += map(int, Path(path).read_text().split())
+        return [pid, *children]
+
+    def cpu_seconds(self):
+        """User and system time so far."""
+        times = (Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13] for pid in self.pids())
+        return sum(int(user) + int(system) for user, system in times) / os.sysconf("SC_CLK_TCK")
+
     def signal(self, number):
-        """Signals the server and its children."""
-        pid = self.process.pid
-        children = [int(child) for path in glob.glob(f"/proc/{pid}/task/*/children") for child in Path(path).read_text().split()]
-        for target in [pid, *children]:
+        for target in self.pids():
             with contextlib.suppress(ProcessLookupError):
                 os.kill(target, number)
 

@@ -4,12 +4,14 @@ spring:
   autoconfigure.exclude:
     - org.springframework.boot.security.autoconfigure.UserDetailsServiceAutoConfiguration
     - org.springframework.boot.data.redis.autoconfigure.DataRedisReactiveAutoConfiguration
+    # It times every connection under one lock.
+    - org.springframework.boot.jetty.autoconfigure.metrics.JettyMetricsAutoConfiguration
   datasource.hikari:
     pool-name: enlace
     maximum-pool-size: 16
     connection-timeout: 2000
-    # A slow answer must not pass for a dead connection.
-    validation-timeout: 1900
+    # As long as socketTimeout, so that a slow answer does not pass for a dead connection.
+    validation-timeout: 4000
     data-source-properties:
       ApplicationName: enlace
       connectTimeout: 2
@@ -69,7 +71,7 @@ spring:
     error.path: /api/error
   session.jdbc.initialize-schema: never
   task.scheduling:
-    pool.size: 12
+    pool.size: 15
     thread-name-prefix: enlace-timer-
   lifecycle.timeout-per-shutdown-phase: 15s
 
@@ -79,18 +81,12 @@ server:
   # Boot would trust forwarding headers from any private address when it detects a cloud.
   forward-headers-strategy: none
   max-http-request-header-size: 64KB
-  tomcat:
-    # A third may serve the API, a third uncached links and a quarter limited ones. The rest are kept for cached links.
+  jetty:
+    # RequestThreads shares them out.
     threads.max: 400
-    accept-count: 1024
-    # Behind a proxy, the request's own scheme and port are not the public ones.
-    use-relative-redirects: true
-    connection-timeout: 20s
-    max-keep-alive-requests: -1
+    # For the whole of the headers, and again for a body or an answer: see Connections.
+    connection-idle-timeout: 20s
     max-http-response-header-size: 12KB
-    # Browsers send these unescaped.
-    relaxed-path-chars: ['[', ']', '|', '^', '{', '}', '`', '"', '<', '>']
-    relaxed-query-chars: ['[', ']', '|', '^', '{', '}', '`', '"', '<', '>', '\']
 
 management:
   endpoints.web:
@@ -132,5 +128,4 @@ logging.level:
   org.springdoc: error
   # A failed start is reported once, by the failure analyzers.
   org.springframework.boot.web.server.servlet.context: error
-  org.springframework.boot.tomcat: "off"
   org.springframework.orm.jpa.LocalContainerEntityManagerFactoryBean: "off"

@@ -1,5 +1,6 @@
 package dev.enlace;
 
+import dev.enlace.startup.OutOfMemoryExit;
 import java.time.Clock;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
@@ -15,6 +16,7 @@ public class EnlaceApplication {
   private EnlaceApplication() {}
 
   public static void main(String[] args) {
+    OutOfMemoryExit.install();
     SpringApplication.run(EnlaceApplication.class, args);
   }
 

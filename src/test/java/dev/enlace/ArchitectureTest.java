@@ -39,6 +39,7 @@ class ArchitectureTest {
           "click",
           "access",
           "transfer",
+          "server",
           "web",
           "redirect",
           "api",
@@ -95,12 +96,16 @@ class ArchitectureTest {
     noClasses()
         .that()
         .resideOutsideOfPackages(
-            "dev.enlace.web", "dev.enlace.redirect", "dev.enlace.api", "dev.enlace.console")
+            "dev.enlace.server",
+            "dev.enlace.web",
+            "dev.enlace.redirect",
+            "dev.enlace.api",
+            "dev.enlace.console")
         .or()
         .haveNameMatching(".*[.](RedirectController|Redirects|VisitorPages|Reply|Address)")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage("jakarta.servlet..", "org.eclipse.jetty..", "org.apache.catalina..")
+        .resideInAnyPackage("jakarta.servlet..", "org.eclipse.jetty..")
         .check(MAIN);
   }
 

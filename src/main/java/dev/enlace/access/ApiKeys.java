@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.enlace.account.Actor;
 import dev.enlace.account.Role;
 import dev.enlace.freshness.Heartbeat;
+import dev.enlace.limit.MemoryBudget;
 import dev.enlace.postgres.Timestamps;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
@@ -29,6 +30,7 @@ import org.springframework.stereotype.Service;
 public class ApiKeys {
   static final String FIRST_ACCOUNT = "admin";
   private static final int MOST_LIVE = 10_000;
+  private static final int KEY_BYTES = 800;
   private static final SecureRandom RANDOM = new SecureRandom();
 
   /** A request for a key. {@code name} is the account that owns the links made with it. */
@@ -55,9 +57,11 @@ public class ApiKeys {
   private final JdbcClient jdbc;
   private final Keyring keyring;
   private final Heartbeat heartbeat;
+  private final MemoryBudget memory;
   private final Clock clock;
 
-  ApiKeys(JdbcClient jdbc, Keyring keyring, Heartbeat heartbeat, Clock clock) {
+  ApiKeys(JdbcClient jdbc, Keyring keyring, Heartbeat heartbeat, MemoryBudget memory, Clock clock) {
+    this.memory = memory;
     this.jdbc = jdbc;
     this.keyring = keyring;
     this.heartbeat = heartbeat;
@@ -84,6 +88,11 @@ public class ApiKeys {
   public List<Key> list(Actor actor) {
     actor.requireAdmin();
     keyring.writeUses();
+    memory.reserve(
+        KEY_BYTES
+            * jdbc.sql("select count(*) from api_keys where revoked_at is null")
+                .query(Long.class)
+                .single());
     return jdbc.sql("select * from api_keys where revoked_at is null order by id")
         .query((row, n) -> read(row, null))
         .list();

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.enlace.account.Actor;
 import dev.enlace.domain.Domain;
 import dev.enlace.domain.Domains;
+import dev.enlace.limit.MemoryBudget;
 import dev.enlace.link.LinkView;
 import dev.enlace.postgres.ReadOnlyQueries;
 import dev.enlace.postgres.Timestamps;
@@ -23,8 +24,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Service;
 
 /** Answers questions about clicks from the rollups. */
@@ -32,6 +35,7 @@ import org.springframework.stereotype.Service;
 public class Analytics {
   private static final int TOP_LINKS = 10;
   private static final int ROWS_AT_ONCE = 500;
+  private static final int BUCKET_BYTES = 400;
   private static final int MOST_NAMES_WHILE_ADDING = 5000;
 
   /** The question, as the client gave it. An empty value is the same as none. */
@@ -55,9 +59,16 @@ public class Analytics {
   private final ReadOnlyQueries queries;
   private final LinkSearch search;
   private final Domains domains;
+  private final MemoryBudget memory;
   private final Clock clock;
 
-  Analytics(ReadOnlyQueries queries, LinkSearch search, Domains domains, Clock clock) {
+  Analytics(
+      ReadOnlyQueries queries,
+      LinkSearch search,
+      Domains domains,
+      MemoryBudget memory,
+      Clock clock) {
+    this.memory = memory;
     this.queries = queries;
     this.search = search;
     this.domains = domains;
@@ -79,6 +90,7 @@ public class Analytics {
     Range range = Range.of(request, clock.instant());
     Audience audience = Texts.choice(request.audience(), "audience", Audience.PEOPLE);
     NavigableMap<Instant, String> labels = range.buckets();
+    memory.reserve((long) BUCKET_BYTES * labels.size());
     var humans = new HashMap<Instant, Long>();
     var bots = new HashMap<Instant, Long>();
     var all = new Tally();
@@ -88,43 +100,43 @@ public class Analytics {
             + audience.sql()
             + " then r.breakdowns end as breakdowns "
             + rows(links, "r.link_id = " + Rollups.ALL_LINKS);
-    long imported =
-        queries.read(
-            jdbc -> {
-              jdbc.sql(sql)
-                  .withFetchSize(ROWS_AT_ONCE)
-                  .params(links.parameters())
-                  .params(range.parameters())
-                  .query(
-                      row -> {
-                        Instant place =
-                            range.place(
-                                requireNonNull(Timestamps.read(row, "starts_at")),
-                                row.getInt("minutes"));
-                        long clicks = row.getLong("clicks");
-                        (row.getBoolean("bot") ? bots : humans)
-                            .merge(
-                                requireNonNullElse(labels.floorKey(place), labels.firstKey()),
-                                clicks,
-                                Long::sum);
-                        all.add(clicks, row.getLong("unclassified"));
-                        String breakdowns = row.getString("breakdowns");
-                        if (breakdowns != null) {
-                          chosen.add(clicks, 0);
-                          chosen.addJson(breakdowns);
-                          if (chosen.names() > 2 * MOST_NAMES_WHILE_ADDING) {
-                            chosen.keepLargest(MOST_NAMES_WHILE_ADDING);
-                          }
-                        }
-                      });
-              return jdbc.sql(
-                      "select coalesce(sum(l.imported_clicks), 0)::bigint from links l where"
-                          + " l.imported_clicks > 0 and "
-                          + links.where())
-                  .params(links.parameters())
-                  .query(Long.class)
-                  .single();
-            });
+    Function<JdbcClient, Long> reading =
+        jdbc -> {
+          jdbc.sql(sql)
+              .withFetchSize(ROWS_AT_ONCE)
+              .params(links.parameters())
+              .params(range.parameters())
+              .query(
+                  row -> {
+                    Instant place =
+                        range.place(
+                            requireNonNull(Timestamps.read(row, "starts_at")),
+                            row.getInt("minutes"));
+                    long clicks = row.getLong("clicks");
+                    (row.getBoolean("bot") ? bots : humans)
+                        .merge(
+                            requireNonNullElse(labels.floorKey(place), labels.firstKey()),
+                            clicks,
+                            Long::sum);
+                    all.add(clicks, row.getLong("unclassified"));
+                    String breakdowns = row.getString("breakdowns");
+                    if (breakdowns != null) {
+                      chosen.add(clicks, 0);
+                      chosen.addJson(breakdowns);
+                      if (chosen.names() > 2 * MOST_NAMES_WHILE_ADDING) {
+                        chosen.keepLargest(MOST_NAMES_WHILE_ADDING);
+                      }
+                    }
+                  });
+          return jdbc.sql(
+                  "select coalesce(sum(l.imported_clicks), 0)::bigint from links l where"
+                      + " l.imported_clicks > 0 and "
+                      + links.where())
+              .params(links.parameters())
+              .query(Long.class)
+              .single();
+        };
+    long imported = actor == null ? queries.readSmall(reading) : queries.read(reading);
     chosen.keepLargest(Rollups.MOST_NAMES);
     var series = new ArrayList<Report.Bucket>();
     labels.forEach(

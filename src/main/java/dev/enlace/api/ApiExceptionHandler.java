@@ -3,10 +3,14 @@ package dev.enlace.api;
 import dev.enlace.postgres.Failures;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
+import dev.enlace.server.Responses;
 import dev.enlace.web.Servlets;
+import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
-import org.apache.catalina.connector.ClientAbortException;
-import org.apache.tomcat.util.http.InvalidParameterException;
+import java.io.IOException;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.eclipse.jetty.http.HttpException;
+import org.eclipse.jetty.io.EofException;
 import org.springframework.http.converter.HttpMessageNotReadableException;
 import org.springframework.security.web.firewall.RequestRejectedException;
 import org.springframework.validation.FieldError;
@@ -28,17 +32,17 @@ class ApiExceptionHandler {
   }
 
   @ExceptionHandler
-  void answer(Exception failure, HttpServletResponse response) throws Exception {
+  void answer(Exception failure, HttpServletRequest request, HttpServletResponse response)
+      throws IOException {
     if (failure instanceof AsyncRequestNotUsableException
-        || failure instanceof ClientAbortException) {
+        || ExceptionUtils.indexOfType(failure, EofException.class) >= 0) {
       return;
     }
     if (response.isCommitted()) {
-      if (of(failure).code().status() < 500) {
-        return;
-      }
-      // Breaks the connection, so that a download cut short cannot pass for a whole one.
-      throw failure;
+      // For the log.
+      of(failure);
+      Servlets.abort(request);
+      return;
     }
     if (failure instanceof ErrorResponse known) {
       known
@@ -71,36 +75,14 @@ class ApiExceptionHandler {
           field.getField(),
           "cannot be " + Problem.quote(String.valueOf(field.getRejectedValue())) + ".");
     }
-    if (failure instanceof InvalidParameterException) {
-      return new Problem(
-          ErrorCode.INVALID_REQUEST, "The query or form is malformed. Percent-encode it as UTF-8.");
+    if (failure instanceof HttpException) {
+      return Servlets.malformedParameters();
     }
     if (failure instanceof ErrorResponse known) {
-      return forStatus(known.getStatusCode().value());
+      return Responses.forStatus(known.getStatusCode().value());
     }
-    return failure instanceof RequestRejectedException ? forStatus(400) : failures.explain(failure);
-  }
-
-  static Problem forStatus(int status) {
-    return switch (status) {
-      case 404 -> new Problem(ErrorCode.NOT_FOUND, "There is no such route. /api/docs lists them.");
-      case 405 ->
-          new Problem(
-              ErrorCode.METHOD_NOT_ALLOWED,
-              "This route does not take that method. /api/docs lists them.");
-      case 406 ->
-          new Problem(
-              ErrorCode.NOT_ACCEPTABLE, "This route answers JSON. Send Accept: application/json.");
-      case 415 ->
-          new Problem(
-              ErrorCode.UNSUPPORTED_MEDIA_TYPE,
-              "The body must be JSON. Send Content-Type: application/json.");
-      default ->
-          status < 500
-              ? new Problem(
-                  ErrorCode.INVALID_REQUEST,
-                  "The request is malformed: check its path, headers and length.")
-              : new Problem(ErrorCode.INTERNAL_ERROR, "The server failed. Its log has the cause.");
-    };
+    return failure instanceof RequestRejectedException
+        ? Responses.forStatus(400)
+        : failures.explain(failure);
   }
 }

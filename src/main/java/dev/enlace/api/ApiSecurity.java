@@ -33,6 +33,7 @@ import org.springframework.security.config.annotation.web.configurers.AbstractHt
 import org.springframework.security.config.observation.SecurityObservationSettings;
 import org.springframework.security.core.Authentication;
 import org.springframework.security.core.AuthenticationException;
+import org.springframework.security.core.context.SecurityContextHolder;
 import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.security.web.authentication.AnonymousAuthenticationFilter;
 import org.springframework.security.web.authentication.AuthenticationFilter;
@@ -99,8 +100,17 @@ class ApiSecurity {
                 errors
                     .authenticationEntryPoint(ApiSecurity::refuse)
                     .accessDeniedHandler(
-                        (request, response, e) -> Servlets.write(Actor.adminNeeded(), response)))
+                        (request, response, e) -> Servlets.write(denial(), response)))
         .build();
+  }
+
+  /** An admin is denied only where there is no route. */
+  private static Problem denial() {
+    return SecurityContextHolder.getContext().getAuthentication()
+                instanceof KeyAuthentication caller
+            && caller.getPrincipal().role() == Role.ADMIN
+        ? new Problem(ErrorCode.FORBIDDEN, "No key opens this path. /api/docs lists the routes.")
+        : Actor.adminNeeded();
   }
 
   private static AuthenticationFilter bearerKeys(Authenticator authenticator) {

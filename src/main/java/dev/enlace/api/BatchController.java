@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.enlace.account.Actor;
 import dev.enlace.limit.ConcurrencyLimit;
+import dev.enlace.limit.MemoryBudget;
 import dev.enlace.limit.WholeBody;
 import dev.enlace.link.Creation;
 import dev.enlace.link.LinkBatches;
@@ -15,8 +16,10 @@ import io.swagger.v3.oas.annotations.media.ArraySchema;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.servlet.http.HttpServletRequest;
 import java.io.InputStream;
 import java.util.List;
+import org.apache.commons.io.input.ProxyInputStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.MediaType;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
@@ -36,6 +39,12 @@ import tools.jackson.databind.json.JsonMapper;
 class BatchController {
   private static final int MOST_ITEMS = 1000;
   private static final int MOST_BYTES = 10 << 20;
+
+  /** Its text is held as it was sent, as it is stored, and in the statement that stores it. */
+  private static final int COPIES = 4;
+
+  /** The tree of a thousand items, their links and their answers, apart from their text. */
+  private static final int MOST_OVERHEAD_BYTES = 8 << 20;
 
   /** A small body of many tokens would make a large tree. */
   private static final JsonMapper BOUNDED =
@@ -59,9 +68,12 @@ class BatchController {
   private final LinkBatches batches;
   private final LinkAnswers answers;
   private final LinkRequests requests;
+  private final MemoryBudget memory;
   private final ConcurrencyLimit limit = ConcurrencyLimit.of(4, "batches");
 
-  BatchController(LinkBatches batches, LinkAnswers answers, LinkRequests requests) {
+  BatchController(
+      LinkBatches batches, LinkAnswers answers, LinkRequests requests, MemoryBudget memory) {
+    this.memory = memory;
     this.batches = batches;
     this.answers = answers;
     this.requests = requests;
@@ -83,14 +95,23 @@ class BatchController {
   BatchAnswer createBatch(
       @AuthenticationPrincipal Actor actor,
       @RequestHeader(name = "Idempotency-Key", required = false) @Nullable String idempotencyKey,
-      InputStream body) {
+      InputStream body,
+      HttpServletRequest request) {
     actor.requireEditor();
+    long length = request.getContentLengthLong();
+    if (length > MOST_BYTES) {
+      throw tooLarge();
+    }
+    reserveFor(length);
     List<BatchItem> items =
         limit
             .run(
                 () ->
                     batches.create(
-                        actor, read(new WholeBody(body)), requests::newLink, idempotencyKey))
+                        actor,
+                        read(reserving(new WholeBody(body))),
+                        requests::newLink,
+                        idempotencyKey))
             .stream()
             .map(this::item)
             .toList();
@@ -98,6 +119,23 @@ class BatchController {
         items.stream().filter(item -> item.status() == 201).count(),
         items.stream().filter(item -> item.problem() != null).count(),
         items);
+  }
+
+  private void reserveFor(long length) {
+    memory.reserve(COPIES * length + Math.min(MOST_OVERHEAD_BYTES, 40 * length));
+  }
+
+  /** For a body that did not announce its length. */
+  private InputStream reserving(InputStream body) {
+    return new ProxyInputStream(body) {
+      private long length;
+
+      @Override
+      protected void afterRead(int count) {
+        length += count;
+        reserveFor(length);
+      }
+    };
   }
 
   private static List<JsonNode> read(InputStream body) {

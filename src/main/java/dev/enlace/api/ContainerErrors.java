@@ -1,5 +1,6 @@
 package dev.enlace.api;
 
+import dev.enlace.server.Responses;
 import dev.enlace.web.Servlets;
 import jakarta.servlet.RequestDispatcher;
 import jakarta.servlet.http.HttpServletRequest;
@@ -15,7 +16,6 @@ class ContainerErrors implements ErrorController {
   @RequestMapping("/api/error")
   void answer(HttpServletRequest request, HttpServletResponse response) throws IOException {
     Object status = request.getAttribute(RequestDispatcher.ERROR_STATUS_CODE);
-    Servlets.write(
-        ApiExceptionHandler.forStatus(status instanceof Integer number ? number : 404), response);
+    Servlets.write(Responses.forStatus(status instanceof Integer number ? number : 404), response);
   }
 }

@@ -39,7 +39,6 @@ class TransferController {
     this.exports = exports;
   }
 
-  /** The stream comes first: once it is taken, Tomcat does not read curl's upload as a form. */
   @PostMapping("/api/imports")
   @Operation(
       summary = "Import a file, which is the body itself",

@@ -2,6 +2,7 @@ package dev.enlace.cache;
 
 import dev.enlace.freshness.DatabaseGate;
 import dev.enlace.freshness.Heartbeat;
+import dev.enlace.limit.Waits;
 import dev.enlace.problem.Problem;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
@@ -68,22 +69,29 @@ public class LinkCache {
    * was paused, or when what the node knows is too old to serve: then it throws a 503 if that
    * fails.
    */
-  public void requireFresh() {
+  public void requireFresh(Waits waits) {
     if (heartbeat.isOverdue() && heartbeat.lagMillis() > maxStaleMillis) {
       if (heartbeat.isFailing()) {
         throw Problem.unavailable();
       }
+      waits.require();
       heartbeat.catchUp();
     } else if (heartbeat.isBehindAfterPause()) {
+      waits.require();
       heartbeat.awaitPoll();
     }
   }
 
   /** The link, or null if there is none. Throws if that cannot be known. */
-  public @Nullable Target get(LinkKey key, Function<LinkKey, Optional<Target>> loader) {
+  public @Nullable Target get(
+      LinkKey key, Waits waits, Function<LinkKey, Optional<Target>> loader) {
     KnownChanges known = feed.known();
     Target held = memory.trusted(key, known);
-    if (memoryCounts.count(held != null) || unknownCounts.count(unknown.contains(key))) {
+    boolean absent = held == null && unknown.contains(key);
+    if (held == null && !absent) {
+      waits.require();
+    }
+    if (memoryCounts.count(held != null) || unknownCounts.count(absent)) {
       return held;
     }
     CachedLink shared = redis.trusted(key, known);

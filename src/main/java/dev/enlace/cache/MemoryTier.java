@@ -3,11 +3,9 @@ package dev.enlace.cache;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.enlace.settings.SettingFields;
+import dev.enlace.text.Texts;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
-import java.util.Collection;
-import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -23,8 +21,6 @@ class MemoryTier {
   /** An entry's objects, beyond its settings' values. */
   private static final int ENTRY_BYTES = 260;
 
-  private static final int VALUE_BYTES = 40;
-
   private record Held(Object epoch, Target target) {}
 
   private final Cache<LinkKey, Held> links;
@@ -36,29 +32,14 @@ class MemoryTier {
             .weigher(
                 (LinkKey key, Held held) ->
                     ENTRY_BYTES
-                        + bytesOf(
-                            List.of(
-                                key.code(),
-                                held.target().host(),
-                                SettingFields.chosen(held.target().settings()))))
+                        + Texts.bytesOf(key.code())
+                        + Texts.bytesOf(held.target().host())
+                        + SettingFields.bytesOf(held.target().settings()))
             .executor(Runnable::run)
             .build();
     Gauge.builder("enlace.cache.entries", links, Cache::estimatedSize)
         .description("Links held in memory")
         .register(meters);
-  }
-
-  private static int bytesOf(@Nullable Object value) {
-    if (value instanceof Map<?, ?> fields) {
-      return bytesOf(fields.values());
-    }
-    if (value instanceof Collection<?> items) {
-      return items.stream().mapToInt(MemoryTier::bytesOf).sum();
-    }
-    return VALUE_BYTES
-        + (value instanceof String text
-            ? text.length() * (text.chars().allMatch(c -> c < 256) ? 1 : 2)
-            : 0);
   }
 
   @Nullable Target trusted(LinkKey key, KnownChanges known) {

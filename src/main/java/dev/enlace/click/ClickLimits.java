@@ -2,6 +2,7 @@ package dev.enlace.click;
 
 import dev.enlace.freshness.Heartbeat;
 import dev.enlace.limit.ConcurrencyLimit;
+import dev.enlace.limit.RequestThreads;
 import dev.enlace.postgres.ConnectionPool;
 import dev.enlace.problem.Problem;
 import java.time.Duration;
@@ -10,7 +11,7 @@ import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.springframework.beans.factory.annotation.Value;
+import java.util.stream.Stream;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
@@ -25,6 +26,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 @Component
 public class ClickLimits {
   private static final int MOST_DOUBTS = 1000;
+  private static final Duration LONGEST_WAIT = Duration.ofSeconds(2);
   private static final String SERVER = "extract(epoch from pg_postmaster_start_time())::text";
   private static final String ANY_LEFT =
       "t.link_id = ? and l.id = t.link_id and (l.max_clicks is null or t.clicks < l.max_clicks)";
@@ -43,7 +45,12 @@ public class ClickLimits {
   private final JdbcClient jdbc;
   private final TransactionTemplate transaction;
   private final Heartbeat heartbeat;
-  private final ConcurrencyLimit limit;
+  private final ConcurrencyLimit threads;
+  private final ConcurrencyLimit connections;
+
+  /** Visits to one link queue here and not on its row, where each would hold a connection. */
+  private final List<ConcurrencyLimit> rows = Stream.generate(() -> limitOf(1)).limit(256).toList();
+
   private final BlockingQueue<Spending> inDoubt = new ArrayBlockingQueue<>(MOST_DOUBTS);
 
   ClickLimits(
@@ -51,30 +58,29 @@ public class ClickLimits {
       TransactionTemplate transaction,
       Heartbeat heartbeat,
       ConnectionPool pool,
-      @Value("${server.tomcat.threads.max}") int requestThreads) {
+      RequestThreads threads) {
     this.jdbc = jdbc;
     this.transaction = transaction;
     this.heartbeat = heartbeat;
-    this.limit =
+    this.threads =
         new ConcurrencyLimit(
-            pool.quarter(), requestThreads / 4, Duration.ofSeconds(2), Problem::busy);
+            pool.quarter() + threads.limitedVisits(), 0, Duration.ZERO, Problem::busy);
+    this.connections = limitOf(pool.quarter());
   }
 
   /** Uses up one click, or returns false if none is left. */
   public boolean spend(long linkId) {
     var spent = new ArrayList<Spending>();
     try {
-      limit.run(
+      ConcurrencyLimit row = rows.get(Math.floorMod(linkId, rows.size()));
+      threads.run(
           () ->
-              transaction.execute(
-                  status ->
-                      spent.addAll(
-                          jdbc.sql(SPEND)
-                              .param(linkId)
-                              .query(
-                                  (row, n) ->
-                                      new Spending(linkId, row.getString(1), row.getString(2)))
-                              .list())));
+              row.runWithin(
+                  LONGEST_WAIT,
+                  () ->
+                      connections.runWithin(
+                          LONGEST_WAIT,
+                          () -> transaction.execute(status -> spent.addAll(spendOne(linkId))))));
     } catch (RuntimeException e) {
       spent.forEach(inDoubt::offer);
       throw e;
@@ -82,18 +88,26 @@ public class ClickLimits {
     return settled(linkId, !spent.isEmpty());
   }
 
+  private List<Spending> spendOne(long linkId) {
+    return jdbc.sql(SPEND)
+        .param(linkId)
+        .query((row, n) -> new Spending(linkId, row.getString(1), row.getString(2)))
+        .list();
+  }
+
   public boolean hasAnyLeft(long linkId) {
+    JdbcClient.StatementSpec question =
+        jdbc.sql("select exists (select from click_totals t, links l where " + ANY_LEFT + ")")
+            .param(linkId);
     return settled(
         linkId,
-        limit.run(
+        threads.run(
             () ->
-                jdbc.sql(
-                        "select exists (select from click_totals t, links l where "
-                            + ANY_LEFT
-                            + ")")
-                    .param(linkId)
-                    .query(Boolean.class)
-                    .single()));
+                connections.runWithin(LONGEST_WAIT, () -> question.query(Boolean.class).single())));
+  }
+
+  private static ConcurrencyLimit limitOf(int most) {
+    return new ConcurrencyLimit(most, 0, LONGEST_WAIT, Problem::busy);
   }
 
   /** A link is not used up while a click of it may yet be given back. */

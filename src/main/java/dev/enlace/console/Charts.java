@@ -64,13 +64,19 @@ class Charts {
           audience);
     }
     LocalDate today = LocalDate.ofInstant(clock.instant(), zone);
-    return switch (picker.value("range")) {
-      case "48h" -> new Analytics.Request(null, null, "hour", tz, audience);
-      case "7d" -> new Analytics.Request(today.minusDays(6).toString(), null, "day", tz, audience);
-      case "90d" ->
-          new Analytics.Request(today.minusDays(89).toString(), null, "day", tz, audience);
-      case "12m" -> new Analytics.Request(null, null, "month", tz, audience);
-      default -> new Analytics.Request(null, null, "day", tz, audience);
-    };
+    String range = picker.value("range");
+    String from =
+        switch (range) {
+          case "7d" -> today.minusDays(6).toString();
+          case "90d" -> today.minusDays(89).toString();
+          default -> null;
+        };
+    String interval =
+        switch (range) {
+          case "48h" -> "hour";
+          case "12m" -> "month";
+          default -> "day";
+        };
+    return new Analytics.Request(from, null, interval, tz, audience);
   }
 }

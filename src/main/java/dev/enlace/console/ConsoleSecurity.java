@@ -10,8 +10,10 @@ import dev.enlace.problem.Problem;
 import dev.enlace.web.AnonymousActors;
 import dev.enlace.web.NoCaching;
 import dev.enlace.web.Servlets;
+import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.List;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.springframework.boot.web.servlet.ServletContextInitializer;
 import org.springframework.context.annotation.Bean;
@@ -65,8 +67,8 @@ class ConsoleSecurity implements WebMvcConfigurer {
                     .authenticationDetailsSource(Servlets::sender)
                     .defaultSuccessUrl("/console", true)
                     .failureHandler(signIn::refuse))
-        .logout(
-            logout -> logout.logoutUrl("/console/sign-out").logoutSuccessUrl("/console/sign-in"))
+        // It would also end the CSRF token, and with it the forms in other tabs.
+        .logout(AbstractHttpConfigurer::disable)
         .requestCache(AbstractHttpConfigurer::disable)
         .securityContext(
             context -> context.securityContextRepository(new KeySessions(authenticator)))
@@ -118,7 +120,17 @@ class ConsoleSecurity implements WebMvcConfigurer {
 
   @Bean
   CookieSerializer sessionCookie(BaseUrl base) {
-    var cookie = new DefaultCookieSerializer();
+    var cookie =
+        new DefaultCookieSerializer() {
+          /** Only pages may cost a look at the table of sessions. */
+          @Override
+          public List<String> readCookieValues(HttpServletRequest request) {
+            String path = base.pathBelow(request.getRequestURI());
+            return path.startsWith("/console") && !path.startsWith("/console/assets/")
+                ? super.readCookieValues(request)
+                : List.of();
+          }
+        };
     cookie.setCookieName("enlace_session");
     cookie.setCookiePath(base.path() + "/console");
     cookie.setSameSite("Lax");

@@ -60,10 +60,8 @@ class ErrorPages {
   void show(Problem problem, HttpServletRequest request, HttpServletResponse response)
       throws ServletException {
     if (response.isCommitted()) {
-      if (problem.code().status() < 500) {
-        return;
-      }
-      throw problem;
+      Servlets.abort(request);
+      return;
     }
     Servlets.writeHead(problem, response);
     render(new ModelAndView("refusal").addObject("problem", problem.body()), request, response);

@@ -45,7 +45,7 @@ class FormBinding {
 
           @Override
           public void setAsText(String text) {
-            setValue(text.isEmpty() ? null : text);
+            setValue(text.isEmpty() || text.equals("false") ? null : text);
           }
         });
   }

@@ -101,9 +101,11 @@ class LinkPage {
       editor.patch(
           actor,
           card.link().key(),
+          // A deleted link is refused as such.
           version ->
-              version == card.link().version()
-                  && form.value("version").equals(Integer.toString(version)),
+              card.link().takedown().deleted()
+                  || (version == card.link().version()
+                      && form.value("version").equals(Integer.toString(version))),
           LinkPatch.of(input));
       return new ModelAndView("redirect:" + card.page("") + "&saved=1");
     } catch (Problem refusal) {

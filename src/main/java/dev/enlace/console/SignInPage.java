@@ -12,10 +12,12 @@ import dev.enlace.web.Servlets;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
+import jakarta.servlet.http.HttpSession;
 import java.nio.file.Path;
 import org.springframework.security.core.AuthenticationException;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.servlet.ModelAndView;
 
 /** Spring Security's form login takes the form that this page shows. */
@@ -37,6 +39,12 @@ class SignInPage {
   @GetMapping("/console/sign-in")
   ModelAndView show(HttpServletRequest request) {
     return page(Form.EMPTY, request);
+  }
+
+  @PostMapping("/console/sign-out")
+  String signOut(HttpSession session) {
+    session.invalidate();
+    return "redirect:/console/sign-in";
   }
 
   void refuse(

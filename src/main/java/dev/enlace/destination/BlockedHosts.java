@@ -16,6 +16,7 @@ import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -91,7 +92,9 @@ public class BlockedHosts {
 
   public List<Block> list(Actor actor) {
     actor.requireAdmin();
-    return jdbc.sql("select * from blocked_hosts order by host").query(BlockedHosts::read).list();
+    // From memory, since a second copy of a full list would be large.
+    heartbeat.catchUp();
+    return blocks.values().stream().sorted(Comparator.comparing(Block::host)).toList();
   }
 
   public Block add(Actor actor, NewBlock request) {

@@ -1,15 +1,16 @@
 package dev.enlace.freshness;
 
 import dev.enlace.limit.ConcurrencyLimit;
+import dev.enlace.limit.RequestThreads;
 import dev.enlace.problem.Problem;
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
-import org.springframework.beans.factory.annotation.Value;
+import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.stereotype.Component;
 
 /**
- * Bounds the request threads that wait for Postgres, so that some are always left for cached links.
+ * Bounds the request threads that wait for Postgres, so that some are left for links in Redis.
  *
  * <p>While Postgres answers promptly, a request that finds the gate full waits its turn. While it
  * is slow, that request gets a 503 at once. Once the heartbeat fails, only a few are let in.
@@ -24,10 +25,14 @@ public class DatabaseGate {
   private final int places;
   private final Semaphore free;
 
-  public DatabaseGate(
-      Heartbeat heartbeat, @Value("${server.tomcat.threads.max}") int requestThreads) {
+  @Autowired
+  DatabaseGate(Heartbeat heartbeat, RequestThreads threads) {
+    this(heartbeat, threads.lookups());
+  }
+
+  public DatabaseGate(Heartbeat heartbeat, int places) {
     this.heartbeat = heartbeat;
-    this.places = Math.max(1, requestThreads / 3);
+    this.places = places;
     this.free = new Semaphore(places);
   }
 

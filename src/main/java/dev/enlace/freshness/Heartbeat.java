@@ -182,7 +182,7 @@ public class Heartbeat implements SmartLifecycle {
         log.info("Postgres answers again");
       }
       failing = false;
-    } catch (SQLException | RuntimeException | OutOfMemoryError e) {
+    } catch (SQLException | RuntimeException e) {
       if (!failing && running) {
         log.warn(
             "Changes cannot be read from Postgres: {}",

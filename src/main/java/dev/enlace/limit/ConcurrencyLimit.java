@@ -34,6 +34,10 @@ public final class ConcurrencyLimit {
     return new ConcurrencyLimit(most, 0, Duration.ZERO, () -> Problem.rateLimited(detail, 2));
   }
 
+  public boolean isFull() {
+    return running.availablePermits() == 0;
+  }
+
   public <T, E extends Exception> T run(Work<T, E> work) throws E {
     if (!admitted.tryAcquire()) {
       throw refusal.get();

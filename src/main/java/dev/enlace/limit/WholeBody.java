@@ -23,9 +23,13 @@ public final class WholeBody extends FilterInputStream {
     try {
       return in.read(buffer, offset, length);
     } catch (IOException e) {
-      throw new Problem(
-          ErrorCode.INVALID_REQUEST,
-          "The body broke off or stalled before its end. Nothing was stored: send it again.");
+      throw brokenOff();
     }
+  }
+
+  public static Problem brokenOff() {
+    return new Problem(
+        ErrorCode.INVALID_REQUEST,
+        "The body broke off or stalled before its end. Nothing was stored: send it again.");
   }
 }

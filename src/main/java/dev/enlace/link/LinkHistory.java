@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.enlace.account.Actor;
 import dev.enlace.destination.BlockedHosts;
+import dev.enlace.limit.MemoryBudget;
 import dev.enlace.postgres.Timestamps;
 import dev.enlace.settings.SettingFields;
 import dev.enlace.text.Times;
@@ -45,9 +46,16 @@ public class LinkHistory {
   private final JdbcClient jdbc;
   private final LinkRepository links;
   private final BlockedHosts blocked;
+  private final MemoryBudget memory;
   private final Clock clock;
 
-  LinkHistory(JdbcClient jdbc, LinkRepository links, BlockedHosts blocked, Clock clock) {
+  LinkHistory(
+      JdbcClient jdbc,
+      LinkRepository links,
+      BlockedHosts blocked,
+      MemoryBudget memory,
+      Clock clock) {
+    this.memory = memory;
     this.jdbc = jdbc;
     this.links = links;
     this.blocked = blocked;
@@ -94,6 +102,16 @@ public class LinkHistory {
     if (afterVersion < 1) {
       items.add(new Item(link.createdAt(), link.owner(), "created", null, original(link), null));
     }
+    // As the driver holds the rows, and parsed.
+    memory.reserve(
+        jdbc.sql(
+                """
+                select coalesce(sum(2 * octet_length(concat(before, after, reason)) + 1000), 0) from link_history
+                where link_id = ? and version > ? and version <= ?
+                """)
+            .params(link.id(), from, from + MOST_ITEMS)
+            .query(Long.class)
+            .single());
     items.addAll(
         jdbc.sql(
                 "select * from link_history where link_id = ? and version > ? order by version"

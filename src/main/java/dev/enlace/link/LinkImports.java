@@ -31,6 +31,9 @@ import org.springframework.transaction.support.TransactionTemplate;
 /** Takes in links from elsewhere, many in a statement. The same links again make no duplicates. */
 @Service
 public class LinkImports implements AutoCloseable {
+  /** What {@link #dryRun} keeps in {@link SeenKeys}. */
+  public static final int DRY_RUN_BYTES_PER_LINK = 15;
+
   /** What became of a link. */
   public enum Outcome {
     CREATED,

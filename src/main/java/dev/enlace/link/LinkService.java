@@ -9,6 +9,7 @@ import dev.enlace.cache.Target;
 import dev.enlace.code.Codes;
 import dev.enlace.code.IdGenerator;
 import dev.enlace.domain.Domains;
+import dev.enlace.limit.Waits;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
 import io.micrometer.core.instrument.Counter;
@@ -62,8 +63,8 @@ public class LinkService {
   }
 
   /** The link that a visit names, or null. A cached link costs no I/O. */
-  public @Nullable Resolution resolve(LinkKey key) {
-    Target target = cache.get(key, loader);
+  public @Nullable Resolution resolve(LinkKey key, Waits waits) {
+    Target target = cache.get(key, waits, loader);
     return target == null ? null : new Resolution(target, statuses.of(target));
   }
 

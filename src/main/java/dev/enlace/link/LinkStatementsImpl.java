@@ -4,7 +4,6 @@ import dev.enlace.cache.LinkKey;
 import dev.enlace.cache.Target;
 import dev.enlace.postgres.ConnectionPool;
 import dev.enlace.settings.SettingColumns;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -12,6 +11,8 @@ import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.core.support.SqlBinaryValue;
+import org.springframework.util.FastByteArrayOutputStream;
 import tools.jackson.databind.json.JsonMapper;
 
 class LinkStatementsImpl implements LinkStatements {
@@ -22,7 +23,7 @@ class LinkStatementsImpl implements LinkStatements {
   private static final String INSERT =
       """
       insert into links (id, %1$s) overriding system value
-      select * from (select nextval('links_id_seq'), %1$s from json_populate_recordset(null::links, ?::json)) r
+      select * from (select nextval('links_id_seq'), %1$s from json_populate_recordset(null::links, convert_from(?, 'UTF8')::json)) r
       order by domain_id, code
       on conflict (domain_id, code) do nothing returning domain_id, code, id
       """
@@ -52,11 +53,17 @@ class LinkStatementsImpl implements LinkStatements {
 
   @Override
   public Map<LinkKey, Long> insertWhereFree(Map<LinkKey, ValidatedLink> validatedLinks) {
-    var rows = new ArrayList<Map<String, @Nullable Object>>();
-    validatedLinks.forEach((key, validated) -> rows.add(columns(key, validated)));
+    // Written in pieces and streamed: as a string, a large batch would be copied five times.
+    var rows = new FastByteArrayOutputStream(1024);
+    JsonMapper.shared()
+        .writeValue(
+            rows,
+            validatedLinks.entrySet().stream()
+                .map(link -> columns(link.getKey(), link.getValue()))
+                .iterator());
     var ids = new HashMap<LinkKey, Long>();
     jdbc.sql(INSERT)
-        .param(JsonMapper.shared().writeValueAsString(rows))
+        .param(new SqlBinaryValue(rows.getInputStream(), rows.size()))
         .query(
             row -> {
               ids.put(new LinkKey(row.getInt(1), row.getString(2)), row.getLong(3));

@@ -3,6 +3,7 @@ package dev.enlace.postgres;
 import com.zaxxer.hikari.HikariDataSource;
 import javax.sql.DataSource;
 import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
 
 /**
@@ -11,11 +12,19 @@ import org.springframework.stereotype.Component;
  */
 @Component
 public class ConnectionPool {
+  private static final String WAITING_FOR_STANDBY =
+      """
+      select count(*) from pg_stat_activity
+      where wait_event = 'SyncRep' and datname = current_database() and query_start < now() - interval '1s'
+      """;
+
+  private final GeneralDataSource general;
   private final HikariDataSource pool;
   private final JdbcClient lookups;
 
   ConnectionPool(DataSource source) {
-    this.pool = ((GeneralDataSource) source).pool();
+    this.general = (GeneralDataSource) source;
+    this.pool = general.pool();
     this.lookups = JdbcClient.create(LimitedConnection.from(pool));
   }
 
@@ -32,5 +41,10 @@ public class ConnectionPool {
   /** Replaces every connection, since it may lead to a server that is no longer the primary. */
   public void reconnect() {
     pool.getHikariPoolMXBean().softEvictConnections();
+  }
+
+  @Scheduled(fixedDelay = 100)
+  void reclaimPlaces() {
+    general.reclaim(() -> lookups.sql(WAITING_FOR_STANDBY).query(Integer.class).single());
   }
 }

@@ -6,6 +6,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
+import dev.enlace.startup.OutOfMemoryExit;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
 import java.time.Clock;
@@ -58,6 +59,7 @@ public class Failures {
     if (refusal != null) {
       return refusal;
     }
+    OutOfMemoryExit.ifCauseOf(failure);
     List<Throwable> causes = ExceptionUtils.getThrowableList(failure);
     String state = "";
     boolean noConnection = false;

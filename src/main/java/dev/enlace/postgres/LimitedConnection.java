@@ -9,6 +9,7 @@ import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.util.function.Consumer;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.datasource.DelegatingDataSource;
@@ -28,11 +29,11 @@ public final class LimitedConnection implements InvocationHandler {
   private static final int IDLE_MILLIS = 5000;
 
   private final Connection target;
-  private final Runnable onClose;
+  private final Consumer<Boolean> onClose;
   private boolean transactionIsLimited;
   private boolean closed;
 
-  private LimitedConnection(Connection target, Runnable onClose) {
+  private LimitedConnection(Connection target, Consumer<Boolean> onClose) {
     this.target = target;
     this.onClose = onClose;
   }
@@ -42,12 +43,13 @@ public final class LimitedConnection implements InvocationHandler {
     return new DelegatingDataSource(source) {
       @Override
       public Connection getConnection() throws SQLException {
-        return of(source.getConnection(), () -> {});
+        return of(source.getConnection(), broken -> {});
       }
     };
   }
 
-  static Connection of(Connection target, Runnable onClose) {
+  /** {@code onClose} learns whether the connection had broken. */
+  static Connection of(Connection target, Consumer<Boolean> onClose) {
     return proxy(Connection.class, new LimitedConnection(target, onClose));
   }
 
@@ -68,12 +70,13 @@ public final class LimitedConnection implements InvocationHandler {
         }
       }
       case "close" -> {
+        boolean broken = target.isClosed();
         try (target) {
           return null;
         } finally {
           if (!closed) {
             closed = true;
-            onClose.run();
+            onClose.accept(broken);
           }
         }
       }

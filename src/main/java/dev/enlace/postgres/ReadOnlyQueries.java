@@ -1,12 +1,12 @@
 package dev.enlace.postgres;
 
 import dev.enlace.limit.ConcurrencyLimit;
+import dev.enlace.limit.RequestThreads;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Function;
-import org.springframework.beans.factory.annotation.Value;
 import org.springframework.dao.QueryTimeoutException;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
@@ -36,30 +36,33 @@ public class ReadOnlyQueries {
   private final JdbcClient jdbc;
   private final TransactionTemplate transaction;
   private final ConcurrencyLimit limit;
+  private final ConcurrencyLimit bypass;
 
   ReadOnlyQueries(
       JdbcClient jdbc,
       TransactionTemplate transaction,
       ConnectionPool pool,
-      @Value("${server.tomcat.threads.max}") int requestThreads) {
+      RequestThreads threads) {
     this.jdbc = jdbc;
     this.transaction = transaction;
-    // Half of the API's threads at most, which leaves the others for changes.
+
     this.limit =
         new ConcurrencyLimit(
-            pool.quarter(),
-            requestThreads / 6,
-            LONGEST_WAIT,
-            () ->
-                Problem.rateLimited(
-                    "This node is running as many searches and reports as it can. Try again"
-                        + " shortly.",
-                    2));
+            pool.quarter(), threads.reports(), LONGEST_WAIT, ReadOnlyQueries::tooMany);
+    this.bypass =
+        new ConcurrencyLimit(1, threads.reports() / 4, LONGEST_WAIT, ReadOnlyQueries::tooMany);
   }
 
   /** All the statements see one moment. One that takes too long comes out as a 503. */
   public <T> T read(Function<JdbcClient, T> statements) {
     return readInTime(statements).orElseThrow(ReadOnlyQueries::tooSlow);
+  }
+
+  /** As {@link #read}, for what a link's own page needs: it does not queue behind searches. */
+  public <T> T readSmall(Function<JdbcClient, T> statements) {
+    return (limit.isFull() ? bypass : limit)
+        .run(() -> run(statements))
+        .orElseThrow(ReadOnlyQueries::tooSlow);
   }
 
   /** As {@link #read}, for a step of a download that has begun and should not be refused. */
@@ -85,6 +88,11 @@ public class ReadOnlyQueries {
     } catch (QueryTimeoutException e) {
       return Optional.empty();
     }
+  }
+
+  private static Problem tooMany() {
+    return Problem.rateLimited(
+        "This node is running as many searches and reports as it can. Try again shortly.", 2);
   }
 
   private static Problem tooSlow() {

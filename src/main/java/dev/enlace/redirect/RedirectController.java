@@ -8,13 +8,16 @@ import dev.enlace.click.ClickRecorder;
 import dev.enlace.code.Codes;
 import dev.enlace.domain.BaseUrl;
 import dev.enlace.domain.Domains;
+import dev.enlace.limit.Waits;
 import dev.enlace.link.LinkService;
 import dev.enlace.link.Resolution;
 import dev.enlace.link.Status;
 import dev.enlace.postgres.Failures;
+import dev.enlace.problem.Problem;
 import dev.enlace.visitor.Agent;
 import dev.enlace.visitor.Agents;
 import dev.enlace.visitor.Visit;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 import org.springframework.stereotype.Component;
 
@@ -67,13 +70,36 @@ class RedirectController {
   }
 
   Reply visit(Visit visit) {
+    return visit(visit, Waits.ALLOWED);
+  }
+
+  /** Null, with nothing counted, if the answer takes more than this process's memory. */
+  @Nullable Reply visitFromMemory(Visit visit) {
+    try {
+      return visit(visit, Waits.FORBIDDEN);
+    } catch (Waits.Needed e) {
+      return null;
+    }
+  }
+
+  /** For a visit that the server turns away. */
+  Reply refuse(Visit visit, Problem problem) {
+    if (problem.code().status() >= 500) {
+      metrics.record(Outcome.UNAVAILABLE, 0);
+    }
+    return pages.refusal(Outcome.UNAVAILABLE, visit, problem);
+  }
+
+  private Reply visit(Visit visit, Waits waits) {
     if (!visit.isGet() && !visit.isHead() && !visit.isForm()) {
       return pages.otherMethod(visit);
     }
     long began = System.nanoTime();
     Reply reply;
     try {
-      reply = answer(visit);
+      reply = answer(visit, waits);
+    } catch (Waits.Needed e) {
+      throw e;
     } catch (RuntimeException e) {
       reply = pages.refusal(Outcome.UNAVAILABLE, visit, failures.explain(e));
     }
@@ -81,11 +107,11 @@ class RedirectController {
     return reply;
   }
 
-  private Reply answer(Visit visit) {
-    cache.requireFresh();
+  private Reply answer(Visit visit, Waits waits) {
+    cache.requireFresh(waits);
     Address address = Address.of(visit, domains.idForVisit(visit.sender().host()), base);
     LinkKey key = address.key();
-    Resolution link = key == null ? null : links.resolve(key);
+    Resolution link = key == null ? null : links.resolve(key, waits);
     if (key == null || link == null || link.status() == Status.SCHEDULED) {
       return noLink(visit, address);
     }
@@ -94,6 +120,7 @@ class RedirectController {
     }
     Target target = link.target();
     if (target.limited()) {
+      waits.require();
       // Only a request that someone meant uses up a click, and no other learns the destination.
       if (!isMeant(visit, address)) {
         return limits.hasAnyLeft(target.id())

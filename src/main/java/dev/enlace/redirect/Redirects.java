@@ -60,11 +60,13 @@ class Redirects {
   }
 
   /** The visitor's query goes after the destination's own, untouched, and before the fragment. */
-  String location(LinkSettings link, @Nullable String query) {
+  String location(LinkSettings link, @Nullable String sent) {
     String url = link.longUrl();
-    if (!link.forwardQuery() || query == null || query.isEmpty()) {
+    if (!link.forwardQuery() || sent == null || sent.isEmpty()) {
       return url;
     }
+    // Bytes that no header may hold.
+    String query = Destination.escape(sent);
     int fragment = url.indexOf('#');
     String head = fragment < 0 ? url : url.substring(0, fragment);
     int mark = head.indexOf('?');

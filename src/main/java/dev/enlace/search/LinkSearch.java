@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 import dev.enlace.account.Actor;
 import dev.enlace.code.Codes;
 import dev.enlace.domain.Domains;
+import dev.enlace.limit.MemoryBudget;
 import dev.enlace.link.LinkStatuses;
 import dev.enlace.link.LinkView;
 import dev.enlace.link.Status;
+import dev.enlace.link.StoredLink;
 import dev.enlace.postgres.ReadOnlyQueries;
 import dev.enlace.postgres.Timestamps;
 import dev.enlace.problem.Problem;
@@ -23,6 +25,7 @@ import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Service;
 import org.springframework.util.StringUtils;
 
@@ -33,6 +36,10 @@ import org.springframework.util.StringUtils;
 public class LinkSearch {
   private static final int USUAL_LIMIT = 50;
   private static final int MOST = 1000;
+  private static final int EXPORT_PAGE_BYTES = 1 << 20;
+
+  /** Two pages, and the rows that the driver holds. */
+  private static final int EXPORT_BYTES = 5 << 20;
 
   /** What to list, as the client gave it. An empty value is the same as none. */
   public record Request(
@@ -68,9 +75,16 @@ public class LinkSearch {
   private final ReadOnlyQueries queries;
   private final LinkStatuses statuses;
   private final Domains domains;
+  private final MemoryBudget memory;
   private final Clock clock;
 
-  LinkSearch(ReadOnlyQueries queries, LinkStatuses statuses, Domains domains, Clock clock) {
+  LinkSearch(
+      ReadOnlyQueries queries,
+      LinkStatuses statuses,
+      Domains domains,
+      MemoryBudget memory,
+      Clock clock) {
+    this.memory = memory;
     this.queries = queries;
     this.statuses = statuses;
     this.domains = domains;
@@ -91,7 +105,10 @@ public class LinkSearch {
 
   /** The newest links that have not been deleted. */
   public List<LinkView> latest(Actor actor, int count) {
-    return find(visibleTo(actor).withStatus(null, clock.instant()), Ordering.NEWEST, null, count);
+    return views(
+        queries.readSmall(
+            page(
+                visibleTo(actor).withStatus(null, clock.instant()), Ordering.NEWEST, null, count)));
   }
 
   private LinkQuery filters(Actor actor, Request request) {
@@ -141,12 +158,16 @@ public class LinkSearch {
    * block of a host shows in a link's status alone, since it is no part of the link.
    */
   public Stream<List<LinkView>> pages(Actor actor, @Nullable String tag, @Nullable String domain) {
+    memory.reserve(EXPORT_BYTES);
     Ordering order = Ordering.OLDEST;
     Function<@Nullable String, List<LinkView>> after =
         cursor -> {
           LinkQuery query = chosen(actor, tag, domain);
           return queries
-              .readPatiently(jdbc -> PageReader.read(jdbc, query, order, cursor, MOST))
+              .readPatiently(
+                  jdbc ->
+                      new PageReader(jdbc, MOST, bytes -> bytes < EXPORT_PAGE_BYTES)
+                          .read(query, order, cursor))
               .stream()
               .map(statuses::viewAsStored)
               .toList();
@@ -166,8 +187,23 @@ public class LinkSearch {
   }
 
   private List<LinkView> find(LinkQuery query, Ordering order, @Nullable String cursor, int limit) {
-    return queries.read(jdbc -> PageReader.read(jdbc, query, order, cursor, limit)).stream()
-        .map(statuses::view)
-        .toList();
+    return views(queries.read(page(query, order, cursor, limit)));
+  }
+
+  private Function<JdbcClient, List<StoredLink>> page(
+      LinkQuery query, Ordering order, @Nullable String cursor, int limit) {
+    return jdbc ->
+        new PageReader(
+                jdbc,
+                limit,
+                bytes -> {
+                  memory.reserve(bytes);
+                  return true;
+                })
+            .read(query, order, cursor);
+  }
+
+  private List<LinkView> views(List<StoredLink> links) {
+    return links.stream().map(statuses::view).toList();
   }
 }

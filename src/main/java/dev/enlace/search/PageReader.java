@@ -2,8 +2,13 @@ package dev.enlace.search;
 
 import dev.enlace.link.LinkRows;
 import dev.enlace.link.StoredLink;
+import dev.enlace.settings.SettingFields;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.LongPredicate;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -18,66 +23,79 @@ import tools.jackson.databind.json.JsonMapper;
  * confined to a stretch, which grows only while it is shorter than the expected number of matches.
  * After that it is cheaper to gather them all through the filter's own index, and sort them.
  *
- * <p>Only the planner knows that number, so a walk that finds too little asks it once with EXPLAIN. Always gathering instead takes three times as long for a common word behind 30,000 newer links, out of a million.
+ * <p>Only the planner knows that number, so a walk that finds too little asks it once with EXPLAIN.
+ * Always gathering instead takes three times as long for a common word behind 30,000 newer links,
+ * out of a million.
  */
 final class PageReader {
   private static final int GROWTH = 4;
   private static final String TOTALS = "click_totals";
 
-  private PageReader() {}
+  /** The driver holds so many rows at once. Fewer than a page rules out a parallel plan. */
+  private static final int ROWS_AT_ONCE = 200;
 
-  static List<StoredLink> read(
-      JdbcClient jdbc, LinkQuery filters, Ordering order, @Nullable String cursor, int limit) {
-    LinkQuery query = order.after(cursor, filters);
-    if (order == Ordering.CLICKS) {
-      return byClicks(jdbc, query, order.after(cursor, new LinkQuery()), limit);
-    }
-    return query.isScattered()
-        ? byAge(jdbc, query, order, limit)
-        : rows(jdbc, TOTALS, query, query.where(), order, limit);
+  /** A link's objects, and those that show it, apart from its settings' values. */
+  private static final int LINK_BYTES = 700;
+
+  private final JdbcClient jdbc;
+  private final int limit;
+  private final LongPredicate hasRoom;
+  private boolean cut;
+
+  /** The page ends early once {@code hasRoom} refuses the bytes read so far. */
+  PageReader(JdbcClient jdbc, int limit, LongPredicate hasRoom) {
+    this.jdbc = jdbc;
+    this.limit = limit;
+    this.hasRoom = hasRoom;
   }
 
-  private static List<StoredLink> byAge(
-      JdbcClient jdbc, LinkQuery query, Ordering order, int limit) {
-    long length = firstStretch(jdbc, limit);
-    LongSupplier matches = SingletonSupplier.of(() -> expected(jdbc, query))::obtain;
+  List<StoredLink> read(LinkQuery filters, Ordering order, @Nullable String cursor) {
+    LinkQuery query = order.after(cursor, filters);
+    if (order == Ordering.CLICKS) {
+      return byClicks(query, order.after(cursor, new LinkQuery()));
+    }
+    return query.isScattered() ? byAge(query, order) : rows(TOTALS, query, query.where(), order);
+  }
+
+  private List<StoredLink> byAge(LinkQuery query, Ordering order) {
+    long length = firstStretch();
+    LongSupplier matches = SingletonSupplier.of(() -> expected(query))::obtain;
     do {
-      Optional<List<Object>> end = stretchEnd(jdbc, query, order, length);
+      Optional<List<Object>> end = stretchEnd(query, order, length);
       LinkQuery stretch = end.map(place -> order.upTo(place, query.copy())).orElse(query);
-      List<StoredLink> near = rows(jdbc, TOTALS, stretch, stretch.where(), order, limit);
-      if (near.size() == limit || end.isEmpty()) {
+      List<StoredLink> near = rows(TOTALS, stretch, stretch.where(), order);
+      if (isFull(near) || end.isEmpty()) {
         return near;
       }
       length *= GROWTH;
     } while (length < matches.getAsLong());
-    return gathered(jdbc, query, order, limit);
+    return gathered(query, order);
   }
 
   /**
    * Each step of this walk costs as much as gathering a link, so its stretch does not grow. It is
    * bounded by count, because a scan up to a place would read on through all equal totals.
    */
-  private static List<StoredLink> byClicks(
-      JdbcClient jdbc, LinkQuery query, LinkQuery rest, int limit) {
+  private List<StoredLink> byClicks(LinkQuery query, LinkQuery rest) {
     Ordering order = Ordering.CLICKS;
-    long length = firstStretch(jdbc, limit);
+    long length = firstStretch();
     String stretch =
         "(select * from click_totals t where %s order by %s limit %d)"
             .formatted(rest.where(), order.sql(), length);
-    List<StoredLink> near = rows(jdbc, stretch, query, query.where(), order, limit);
-    return near.size() == limit || stretchEnd(jdbc, rest, order, length).isEmpty()
+    List<StoredLink> near = rows(stretch, query, query.where(), order);
+    return isFull(near) || stretchEnd(rest, order, length).isEmpty()
         ? near
-        : gathered(jdbc, query, order, limit);
+        : gathered(query, order);
   }
 
   /** With evenly spread matches, this makes the worst walk and the worst gathering about equal. */
-  private static long firstStretch(JdbcClient jdbc, int limit) {
+  private long firstStretch() {
     long links = jdbc.sql("select coalesce(max(id), 1) from links").query(Long.class).single();
     return 2 * Math.round(Math.sqrt((double) links * limit));
   }
 
   /** The planner's estimate of the matches, which is at least 1. */
-  private static long expected(JdbcClient jdbc, LinkQuery query) {
+  private long expected(LinkQuery query) {
     String plan =
         jdbc.sql(
                 "explain (format json) select from %s where %s"
@@ -89,8 +107,7 @@ final class PageReader {
   }
 
   /** The place that follows so many links, or empty if the list ends sooner. */
-  private static Optional<List<Object>> stretchEnd(
-      JdbcClient jdbc, LinkQuery query, Ordering order, long length) {
+  private Optional<List<Object>> stretchEnd(LinkQuery query, Ordering order, long length) {
     String sql =
         "select %s from %s where %s order by %s limit 1 offset %d"
             .formatted(order.place(), order.tables(), query.whereOrdered(), order.sql(), length);
@@ -100,21 +117,35 @@ final class PageReader {
         .optional();
   }
 
-  private static List<StoredLink> gathered(
-      JdbcClient jdbc, LinkQuery query, Ordering order, int limit) {
+  private List<StoredLink> gathered(LinkQuery query, Ordering order) {
     String where =
         "l.id in (select l.id from %s where %s order by %s limit %d)"
             .formatted(Ordering.NEWEST.tables(), query.where(), order.withoutIndex(), limit);
-    return rows(jdbc, TOTALS, query, where, order, limit);
+    return rows(TOTALS, query, where, order);
   }
 
-  private static List<StoredLink> rows(
-      JdbcClient jdbc, String totals, LinkQuery query, String where, Ordering order, int limit) {
+  private List<StoredLink> rows(String totals, LinkQuery query, String where, Ordering order) {
     return jdbc.sql(
             "select %s, t.clicks from links l join %s t on t.link_id = l.id where %s order by %s limit %d"
                 .formatted(LinkRows.COLUMNS, totals, where, order.sql(), limit))
+        .withFetchSize(limit > ROWS_AT_ONCE ? ROWS_AT_ONCE : 0)
         .params(query.parameters())
-        .query((row, n) -> LinkRows.read(row))
-        .list();
+        .query(this::links);
+  }
+
+  private List<StoredLink> links(ResultSet rows) throws SQLException {
+    var links = new ArrayList<StoredLink>();
+    long bytes = 0;
+    while (!cut && rows.next()) {
+      StoredLink link = LinkRows.read(rows);
+      links.add(link);
+      bytes += LINK_BYTES + SettingFields.bytesOf(link.settings());
+      cut = !hasRoom.test(bytes);
+    }
+    return links;
+  }
+
+  private boolean isFull(List<StoredLink> page) {
+    return cut || page.size() == limit;
   }
 }

@@ -1,6 +1,8 @@
 package dev.enlace.settings;
 
+import dev.enlace.text.Texts;
 import java.lang.reflect.RecordComponent;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -44,6 +46,21 @@ public final class SettingFields {
   /** A missing field takes its default, and an unknown one is left out. */
   public static LinkSettings from(Map<String, ? extends @Nullable Object> fields) {
     return JSON.convertValue(fields, LinkSettings.class);
+  }
+
+  /** About how much heap the values take. */
+  public static int bytesOf(LinkSettings settings) {
+    return bytesOf(chosen(settings));
+  }
+
+  private static int bytesOf(@Nullable Object value) {
+    if (value instanceof Map<?, ?> fields) {
+      return bytesOf(fields.values());
+    }
+    if (value instanceof Collection<?> items) {
+      return items.stream().mapToInt(SettingFields::bytesOf).sum();
+    }
+    return value instanceof String text ? Texts.bytesOf(text) : Texts.bytesOf("");
   }
 
   static Map<String, @Nullable Object> parse(String json) {

@@ -54,4 +54,9 @@ public final class Texts {
         ? absent
         : choice(text, field, EnumSet.allOf(absent.getDeclaringClass()));
   }
+
+  /** About how much heap a string takes. */
+  public static int bytesOf(String text) {
+    return 40 + text.length() * (text.chars().allMatch(c -> c < 256) ? 1 : 2);
+  }
 }

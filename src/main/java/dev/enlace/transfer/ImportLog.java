@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.enlace.account.Actor;
+import dev.enlace.limit.MemoryBudget;
 import dev.enlace.postgres.Timestamps;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
@@ -61,10 +62,12 @@ public class ImportLog {
 
   private final JdbcClient jdbc;
   private final Clock clock;
+  private final MemoryBudget memory;
   private final MeterRegistry meters;
   private final AtomicLong remaining = new AtomicLong();
 
-  ImportLog(JdbcClient jdbc, Clock clock, MeterRegistry meters) {
+  ImportLog(JdbcClient jdbc, Clock clock, MemoryBudget memory, MeterRegistry meters) {
+    this.memory = memory;
     this.jdbc = jdbc;
     this.clock = clock;
     this.meters = meters;
@@ -80,6 +83,14 @@ public class ImportLog {
   }
 
   public Status get(Actor actor, long id) {
+    // As the driver holds it, as text, and parsed.
+    memory.reserve(
+        4
+            * jdbc.sql(
+                    "select coalesce(sum(octet_length(report::text)), 0) from imports where id = ?")
+                .param(id)
+                .query(Long.class)
+                .single());
     return find(actor, "report", "id = " + id).stream()
         .findFirst()
         .orElseThrow(

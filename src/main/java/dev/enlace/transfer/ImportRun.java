@@ -24,8 +24,11 @@ import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
  * is read, and no more are held.
  */
 final class ImportRun implements AutoCloseable {
+  /** Two groups with their statements, and a full list of rejections. */
+  static final int MOST_BYTES = 14 << 20;
+
   private static final int GROUP = 2000;
-  private static final int MOST_GROUP_CHARACTERS = 2_000_000;
+  private static final int MOST_GROUP_CHARACTERS = 1_000_000;
   private static final int MOST_REJECTIONS = 10_000;
   private static final int MOST_NOTES = 1000;
 

@@ -7,6 +7,7 @@ import dev.enlace.destination.BlockedHosts;
 import dev.enlace.domain.DomainRegistry;
 import dev.enlace.domain.Domains;
 import dev.enlace.limit.ConcurrencyLimit;
+import dev.enlace.limit.MemoryBudget;
 import dev.enlace.link.LinkImports;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
@@ -41,6 +42,7 @@ public class Imports {
   private final DomainRegistry registry;
   private final BlockedHosts blocked;
   private final ImportLog log;
+  private final MemoryBudget memory;
   private final ConcurrencyLimit limit = ConcurrencyLimit.of(2, "imports");
 
   Imports(
@@ -48,7 +50,9 @@ public class Imports {
       Domains domains,
       DomainRegistry registry,
       BlockedHosts blocked,
-      ImportLog log) {
+      ImportLog log,
+      MemoryBudget memory) {
+    this.memory = memory;
     this.links = links;
     this.domains = domains;
     this.registry = registry;
@@ -71,6 +75,7 @@ public class Imports {
     Charset charset = charset(options.charset());
     return limit.run(
         () -> {
+          memory.reserve(ImportRun.MOST_BYTES);
           try (Upload upload = Upload.of(body, length, charset)) {
             return run(Source.of(upload), converter, options.dryRun());
           }
@@ -84,6 +89,8 @@ public class Imports {
     source.forEach(survey);
     converter.dates().settle();
     if (dryRun) {
+      memory.reserve(
+          ImportRun.MOST_BYTES + (long) LinkImports.DRY_RUN_BYTES_PER_LINK * survey.links);
       return read(
           source,
           survey,

@@ -2,26 +2,22 @@ package dev.enlace.web;
 
 import dev.enlace.freshness.DatabaseGate;
 import dev.enlace.freshness.Heartbeat;
+import dev.enlace.limit.MemoryBudget;
+import dev.enlace.limit.RequestThreads;
 import dev.enlace.postgres.Failures;
-import dev.enlace.problem.ErrorCode;
-import dev.enlace.problem.Problem;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.List;
-import org.apache.tomcat.util.http.InvalidParameterException;
-import org.springframework.beans.factory.annotation.Value;
+import org.eclipse.jetty.http.HttpException;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
 import org.springframework.stereotype.Component;
 import org.springframework.web.filter.OncePerRequestFilter;
 
-/**
- * Passes API and console requests through a {@link DatabaseGate} of their own, so that neither an
- * outage nor slow uploads can take the threads or the places that visits need.
- */
+/** Refuses API and console requests quickly in an outage, and frees what each has reserved. */
 @Component
 @Order(Ordered.HIGHEST_PRECEDENCE + 10)
 class ManagementGate extends OncePerRequestFilter {
@@ -31,14 +27,15 @@ class ManagementGate extends OncePerRequestFilter {
   private final Heartbeat heartbeat;
   private final Failures failures;
   private final DatabaseGate gate;
+  private final MemoryBudget memory;
 
   ManagementGate(
-      Heartbeat heartbeat,
-      Failures failures,
-      @Value("${server.tomcat.threads.max}") int requestThreads) {
+      Heartbeat heartbeat, Failures failures, MemoryBudget memory, RequestThreads threads) {
     this.heartbeat = heartbeat;
     this.failures = failures;
-    this.gate = new DatabaseGate(heartbeat, requestThreads);
+    this.gate =
+        new DatabaseGate(heartbeat, threads.reads() + threads.changes() + threads.transfers());
+    this.memory = memory;
   }
 
   @Override
@@ -59,17 +56,16 @@ class ManagementGate extends OncePerRequestFilter {
         chain.doFilter(request, response);
       } finally {
         gate.leave();
+        memory.release();
       }
-    } catch (InvalidParameterException e) {
-      Servlets.write(
-          new Problem(
-              ErrorCode.INVALID_REQUEST, "The form is malformed, or broke off before its end."),
-          response);
+
     } catch (RuntimeException e) {
       if (response.isCommitted()) {
         throw e;
       }
-      Servlets.write(failures.explain(e), response);
+      Servlets.write(
+          e instanceof HttpException ? Servlets.malformedParameters() : failures.explain(e),
+          response);
     }
   }
 }

@@ -2,6 +2,7 @@ package dev.enlace.web;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
 import dev.enlace.transfer.Download;
 import dev.enlace.visitor.Sender;
@@ -9,6 +10,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.Collections;
+import org.eclipse.jetty.ee11.servlet.ServletContextRequest;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
 
@@ -44,5 +46,20 @@ public final class Servlets {
           HttpHeaders.CONTENT_DISPOSITION, "attachment; filename=\"" + fileName + "\"");
       return response.getOutputStream();
     };
+  }
+
+  /** For the server's exception at the first look at a parameter. */
+  public static Problem malformedParameters() {
+    return new Problem(
+        ErrorCode.INVALID_REQUEST, "The query or form is malformed. Percent-encode it as UTF-8.");
+  }
+
+  /** Breaks the connection, so that an answer cut short cannot pass for a whole one. */
+  public static void abort(HttpServletRequest request) {
+    ServletContextRequest.getServletContextRequest(request)
+        .getConnectionMetaData()
+        .getConnection()
+        .getEndPoint()
+        .close();
   }
 }

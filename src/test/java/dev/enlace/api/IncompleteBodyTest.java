@@ -38,7 +38,7 @@ class IncompleteBodyTest {
 
   @BeforeAll
   static void start() {
-    node = Node.start(Database.create(), "server.tomcat.connection-timeout=700ms");
+    node = Node.start(Database.create(), "server.jetty.connection-idle-timeout=700ms");
     node.admin().link("https://example.com/", "custom_alias", "kept", "max_clicks", 1);
     session = node.http().session(Node.ADMIN_KEY);
   }
@@ -77,7 +77,7 @@ class IncompleteBodyTest {
           socket.setSoLinger(true, 0);
         } else {
           assertThat(new String(socket.getInputStream().readNBytes(12), UTF_8))
-              .matches("(HTTP/1.1 40[08])?");
+              .isEqualTo("HTTP/1.1 400");
         }
       }
     }

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.enlace.support.Answer;
 import dev.enlace.support.Client;
 import dev.enlace.support.Node;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -122,5 +124,41 @@ class SessionTest {
                 .is(400)
                 .body())
         .contains(fault, "https://example.com/kept");
+  }
+
+  @Test
+  void signingOutLeavesTheFormsOfOtherTabsUsable() {
+    Client session = Node.shared().http().session(Node.ADMIN_KEY);
+
+    Answer first = session.send("POST", "/console/sign-out", "").is(302);
+
+    assertThat(first.headers().toString()).doesNotContain("enlace_csrf");
+    assertThat(session.send("POST", "/console/sign-out", "").is(302).location())
+        .isEqualTo("/console/sign-in");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"edit, version=1&long_url=https://example.com/2", "standing, disable=1"})
+  void aStaleTabIsToldThatItsLinkWasDeleted(String form, String fields) {
+    Client admin = Node.shared().admin();
+    String code = admin.link("https://example.com/");
+    admin.delete("/urls/" + code).is(204);
+
+    assertThat(
+            Node.shared()
+                .http()
+                .session(Node.ADMIN_KEY)
+                .send("POST", "/console/links/" + code + "/" + form, fields)
+                .is(409)
+                .body())
+        .containsPattern("role=\"alert\"[^<]*deleted");
+  }
+
+  @Test
+  void assetsDoNotReadTheSession() throws SQLException {
+    Client session = Node.shared().http().session(Node.ADMIN_KEY);
+    try (Connection lock = Node.shared().database().holding("lock table spring_session")) {
+      session.get("/console/assets/console.js").is(200);
+    }
   }
 }

@@ -23,7 +23,7 @@ class OutageTest {
   void cachedLinksOutliveAFrozenOrDeadPostgres(boolean frozen) throws IOException {
     Database database = Database.create();
     try (var wire = new Wire(database.host(), database.port());
-        Node node = Node.start(database.through(wire), "server.tomcat.threads.max=30")) {
+        Node node = Node.start(database.through(wire), "server.jetty.threads.max=30")) {
       Client http = node.as("owner", "editor");
       String hot = http.link(URL);
       String brief = http.link(URL, "ttl_seconds", 60);

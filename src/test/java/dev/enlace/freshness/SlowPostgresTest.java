@@ -3,6 +3,7 @@ package dev.enlace.freshness;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.enlace.click.ClickLimits;
 import dev.enlace.postgres.ReadOnlyQueries;
 import dev.enlace.support.Client;
 import dev.enlace.support.Database;
@@ -17,6 +18,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -204,6 +206,9 @@ class SlowPostgresTest {
           .isLessThanOrEqualTo(6);
       node.http().visit(cold).is(302);
       node.admin().patch(cold, "disabled", true).is(200);
+      assertThat(node.http().session(Node.ADMIN_KEY).get("/console").is(200).body())
+          .as("the latest links")
+          .contains(cold);
     }
     assertThat(queries.join().keySet()).contains(200).isSubsetOf(200, 429, 503);
   }
@@ -221,5 +226,75 @@ class SlowPostgresTest {
       assertThat(database.waiting()).isEqualTo(12);
     }
     readers.join();
+  }
+
+  @Test
+  void oneLockedTotalHoldsUpOnlyItsOwnLink() throws SQLException {
+    String locked = singleUse();
+    String other = singleUse();
+    CompletableFuture<?> visits;
+    try (Connection lock =
+        database.holding(
+            "select from click_totals where link_id = (select id from links where code = '"
+                + locked
+                + "') for update")) {
+      visits =
+          CompletableFuture.supplyAsync(() -> Race.statuses(12, i -> node.http().visit(locked)));
+      await().until(() -> Threads.inside(ClickLimits.class) >= 12 && database.waiting() > 0);
+
+      node.http().visit(other).is(302);
+      assertThat(database.waiting()).isOne();
+    }
+    visits.join();
+  }
+
+  @Test
+  void anIdleConnectionWhoseCheckTakesOverASecondIsNotTakenForDead() {
+    String code = node.admin().link(URL);
+
+    wire.delay(Duration.ofMillis(1100));
+    // The pool checks a connection that has rested for half a second.
+    assertThat(heartbeat.awaitPoll()).isTrue();
+
+    node.http().visit(code).is(302);
+  }
+
+  @Test
+  void commitsThatWaitForAStandbyDoNotFillPostgres() {
+    Database own = Database.create();
+    own.run("alter database " + own.name() + " set synchronous_commit = on");
+    try (Node waiting =
+        Node.start(
+            own,
+            "spring.datasource.hikari.maximum-pool-size=4",
+            "spring.datasource.hikari.connection-timeout=500",
+            "spring.datasource.hikari.data-source-properties.socketTimeout=1")) {
+      String code = waiting.admin().link(URL);
+      setOnServer("synchronous_commit = local", "synchronous_standby_names = 'away'");
+      try {
+        var keys = new AtomicInteger();
+        await()
+            .until(
+                () ->
+                    waiting
+                        .admin()
+                        .with("Idempotency-Key", "k" + keys.incrementAndGet())
+                        .create(URL)
+                        .body()
+                        .contains("synchronous standby"));
+
+        assertThat(own.count("select count(*) from pg_stat_activity where wait_event = 'SyncRep'"))
+            .isBetween(1L, 3L);
+        waiting.http().visit(code).is(302);
+      } finally {
+        setOnServer("synchronous_standby_names = default", "synchronous_commit = default");
+      }
+      await().until(() -> waiting.admin().create(URL).status() == 201);
+    }
+  }
+
+  private static void setOnServer(String... settings) {
+    Stream.of(settings).forEach(setting -> database.run("alter system set " + setting));
+    database.jdbc().sql("select pg_reload_conf()").query().singleRow();
   }
 }

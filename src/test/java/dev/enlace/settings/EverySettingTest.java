@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.enlace.cache.LinkKey;
 import dev.enlace.domain.Domain;
+import dev.enlace.limit.Waits;
 import dev.enlace.link.LinkService;
 import dev.enlace.link.Resolution;
 import dev.enlace.support.Answer;
@@ -125,7 +126,7 @@ class EverySettingTest {
     Resolution cached =
         await()
             .until(
-                () -> links.resolve(key),
+                () -> links.resolve(key, Waits.ALLOWED),
                 link -> node.http().metric("enlace_cache_lookups_total", "redis", "hit") > hits);
     assertHas(JsonMapper.shared().valueToTree(SettingFields.of(cached.target().settings())), name);
   }

@@ -1,0 +1,263 @@
+package dev.enlace.server;
+
+import java.util.concurrent.TimeoutException;
+import org.eclipse.jetty.http.HttpException;
+import org.eclipse.jetty.http.HttpField;
+import org.eclipse.jetty.http.HttpVersion;
+import org.eclipse.jetty.io.AbstractEndPoint;
+import org.eclipse.jetty.io.EndPoint;
+import org.eclipse.jetty.io.EofException;
+import org.eclipse.jetty.server.Connector;
+import org.eclipse.jetty.server.HttpConfiguration;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.internal.HttpConnection;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.StringUtils;
+
+/**
+ * One client's connection, which knows how long it has waited for that client and how much memory
+ * it holds for it.
+ *
+ * <p>Time is counted in the sweeps of {@link Connections} that find it waiting. So a request pays
+ * nothing for its deadline, and neither the server's own work nor a pause counts against a client.
+ * It extends a class that Jetty does not export, because no handler learns of a request before its
+ * headers have ended.
+ */
+final class ClientConnection extends HttpConnection {
+  /** Each costs a hundred bytes of heap, however short it is. */
+  private static final int MOST_HEADERS = 100;
+
+  /** Headers up to this size are part of what any connection costs. */
+  private static final int USUAL_HEADER_BYTES = 1024;
+
+  /** A client that pipelines without a break would otherwise keep its I/O thread for itself. */
+  private static final int MOST_IN_A_ROW = 64;
+
+  private enum Phase {
+    IDLE,
+    HEADERS,
+    REQUEST
+  }
+
+  /**
+   * What a sweep found.
+   *
+   * @param sweeps how many have found it waiting for the same thing
+   * @param stalled how many in a row have found that nothing moved
+   * @param bytes how many have moved since the first of them
+   */
+  record Waiting(boolean idle, int sweeps, int stalled, long bytes) {}
+
+  private final Connections connections;
+  private volatile boolean inRequest;
+  private volatile boolean transfer;
+  private @Nullable String peer;
+  private int inARow;
+  private int largestHeaders = USUAL_HEADER_BYTES;
+  private int bodyBytes;
+  private volatile int heldBytes;
+  private boolean closed;
+
+  // Only sweeps write these.
+  private Phase phase = Phase.IDLE;
+  private long requests;
+  private long bytesAtFirst;
+  private long bytesAtLast;
+  private volatile int sweeps;
+  private int stalled;
+
+  ClientConnection(
+      HttpConfiguration configuration,
+      Connector connector,
+      EndPoint endPoint,
+      Connections connections) {
+    super(configuration, connector, endPoint);
+    this.connections = connections;
+  }
+
+  static ClientConnection of(Request request) {
+    return (ClientConnection) request.getConnectionMetaData().getConnection();
+  }
+
+  String peer(Request request) {
+    if (peer == null) {
+      peer = StringUtils.deleteAny(Request.getRemoteAddr(request), "[]");
+    }
+    return peer;
+  }
+
+  boolean mayStayOnIoThread() {
+    return ++inARow <= MOST_IN_A_ROW;
+  }
+
+  /** Marks the present request as one that may take long to send or to receive. */
+  void beginTransfer() {
+    transfer = true;
+  }
+
+  /**
+   * Says that the present request holds a body of this size. Returns false if there is no room for
+   * what it holds.
+   */
+  boolean holdBody(int bytes) {
+    account(0, bytes);
+    return heldBytes == 0 || connections.makeRoom();
+  }
+
+  int heldBytes() {
+    return heldBytes;
+  }
+
+  /** Whether the server has nothing to do here until the client sends or reads. */
+  boolean isWaitingForClient() {
+    return !inRequest || isFillInterested() || isWaitingToWrite();
+  }
+
+  boolean isIdle() {
+    return !inRequest && getParser().getHeaderLength() == 0;
+  }
+
+  /** Whether it keeps a thread that others may need, for an answer that is not being read. */
+  boolean isBlockingThread() {
+    return !transfer && isWaitingToWrite();
+  }
+
+  long waitedMillis() {
+    return Math.max(
+        sweeps * Connections.SWEEP_MILLIS, ((AbstractEndPoint) getEndPoint()).getIdleFor());
+  }
+
+  /** Counts one sweep. Returns null if it is the server's turn. */
+  @Nullable Waiting sweep() {
+    Phase now = inRequest ? Phase.REQUEST : isIdle() ? Phase.IDLE : Phase.HEADERS;
+    long bytes = getBytesIn() + getBytesOut();
+    if (now != phase || getMessagesIn() != requests) {
+      phase = now;
+      requests = getMessagesIn();
+      bytesAtFirst = bytes;
+      sweeps = 0;
+      stalled = 0;
+    }
+    if (!isWaitingForClient()) {
+      stalled = 0;
+      return null;
+    }
+    stalled = bytes == bytesAtLast ? stalled + 1 : 1;
+    bytesAtLast = bytes;
+    int counted = sweeps + 1;
+    sweeps = counted;
+    return new Waiting(
+        now == Phase.IDLE, counted, stalled, now == Phase.REQUEST ? bytes - bytesAtFirst : 0);
+  }
+
+  /** Ends the wait. Whatever is reading a body learns of it, and can say so to the client. */
+  void expire() {
+    if (!inRequest || isWaitingToWrite() || onIdleExpired(new TimeoutException())) {
+      drop();
+    }
+  }
+
+  void drop() {
+    release();
+    getEndPoint().close(new EofException("Dropped a slow client"));
+  }
+
+  @Override
+  public void onOpen() {
+    super.onOpen();
+    connections.opened(this);
+  }
+
+  @Override
+  public void onClose(@Nullable Throwable cause) {
+    release();
+    super.onClose(cause);
+  }
+
+  @Override
+  public void onFillable() {
+    inARow = 0;
+    super.onFillable();
+    noteHeaders();
+  }
+
+  @Override
+  protected RequestHandler newRequestHandler() {
+    return new RequestHandler() {
+      private int fields;
+
+      @Override
+      public void startRequest(String method, String uri, HttpVersion version) {
+        fields = 0;
+        super.startRequest(method, uri, version);
+      }
+
+      @Override
+      public void parsedHeader(HttpField field) {
+        if (++fields > MOST_HEADERS) {
+          throw new HttpException.RuntimeException(431);
+        }
+        super.parsedHeader(field);
+      }
+
+      @Override
+      public void parsedTrailer(HttpField field) {
+        // Nothing reads them.
+      }
+
+      @Override
+      public boolean headerComplete() {
+        inRequest = true;
+        noteHeaders();
+        return super.headerComplete();
+      }
+    };
+  }
+
+  @Override
+  protected HttpStreamOverHTTP1 newHttpStream(String method, String uri, HttpVersion version) {
+    return new HttpStreamOverHTTP1(method, uri, version) {
+      @Override
+      public void succeeded() {
+        if (transfer) {
+          transfer = false;
+        }
+        if (bodyBytes > 0) {
+          account(0, 0);
+        }
+        inRequest = false;
+        super.succeeded();
+      }
+    };
+  }
+
+  private boolean isWaitingToWrite() {
+    return ((AbstractEndPoint) getEndPoint()).getWriteFlusher().isPending();
+  }
+
+  private void noteHeaders() {
+    int length = getParser().getHeaderLength();
+    if (length > largestHeaders) {
+      account(length, -1);
+      connections.makeRoom();
+    }
+  }
+
+  /**
+   * The parser's buffers stay as large as the largest headers made them. A negative body is
+   * unchanged.
+   */
+  private synchronized void account(int headers, int body) {
+    largestHeaders = Math.max(largestHeaders, headers);
+    bodyBytes = body < 0 ? bodyBytes : body;
+    int bytes = closed ? 0 : 3 * (largestHeaders - USUAL_HEADER_BYTES) + bodyBytes;
+    connections.held(bytes - heldBytes);
+    heldBytes = bytes;
+  }
+
+  private synchronized void release() {
+    closed = true;
+    account(0, 0);
+    connections.closed(this);
+  }
+}

@@ -1,0 +1,122 @@
+package dev.enlace.server;
+
+import dev.enlace.domain.BaseUrl;
+import dev.enlace.problem.ErrorCode;
+import dev.enlace.problem.Problem;
+import java.util.function.Consumer;
+import org.eclipse.jetty.http.HttpFields;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.server.Handler;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.util.Callback;
+import org.springframework.http.MediaType;
+import org.springframework.util.StringUtils;
+
+/**
+ * Takes every request on its I/O thread. A visit that needs only memory is answered there. Anything
+ * else gets a thread of its {@link Lane} once its body has arrived, except that a transfer's body
+ * is streamed.
+ */
+final class FrontDoor extends Handler.Wrapper {
+
+  private final DirectHandler direct;
+  private final Lanes lanes;
+  private final BaseUrl base;
+
+  FrontDoor(Handler servlets, DirectHandler direct, Lanes lanes, BaseUrl base) {
+    super(false, servlets);
+    this.direct = direct;
+    this.lanes = lanes;
+    this.base = base;
+  }
+
+  @Override
+  public InvocationType getInvocationType() {
+    return InvocationType.NON_BLOCKING;
+  }
+
+  @Override
+  public boolean handle(Request request, Response response, Callback done) {
+
+    boolean visit = direct.serves(request.getHttpURI().getPath());
+    if (hasBody(request)) {
+      var lingering = new Lingering(request);
+      passOn(lingering, response, lingering.before(done), visit);
+    } else if (!(visit
+        && ClientConnection.of(request).mayStayOnIoThread()
+        && direct.answerAtOnce(request, response, done))) {
+      passOn(request, response, done, visit);
+    }
+    return true;
+  }
+
+  private void passOn(Request request, Response response, Callback done, boolean visit) {
+    // While the server stops, Jetty would otherwise fail a request that is silent for a second.
+    request.addIdleTimeoutListener(timeout -> false);
+    Lane lane =
+        visit
+            ? Lane.VISITS
+            : Lane.of(request.getMethod(), base.pathBelow(request.getHttpURI().getPath()));
+    Consumer<Problem> refuse =
+        problem -> {
+          if (!request.consumeAvailable()) {
+            response.getHeaders().put(HttpFields.CONNECTION_CLOSE);
+          }
+          if (visit) {
+            direct.refuse(request, response, done, problem);
+          } else {
+            Responses.write(problem, response, done);
+          }
+        };
+    Consumer<Request> queue =
+        whole ->
+            lanes.run(
+                lane, () -> answer(whole, response, done, visit), () -> refuse.accept(busy()));
+    if (lane == Lane.TRANSFERS) {
+      ClientConnection.of(request).beginTransfer();
+      queue.accept(neverAForm(request));
+    } else {
+      BodyReader.read(request, queue, refuse);
+    }
+  }
+
+  private void answer(Request request, Response response, Callback done, boolean visit) {
+    try {
+      if (visit) {
+        direct.answer(request, response, done);
+      } else if (!super.handle(request, response, done)) {
+        Responses.write(Responses.forStatus(404), response, done);
+      }
+    } catch (Exception | Error e) {
+      Response.writeError(request, response, done, e);
+    }
+  }
+
+  private static Problem busy() {
+    return new Problem(
+        ErrorCode.UNAVAILABLE, "Too many requests are waiting on this node. Try again shortly.");
+  }
+
+  private static boolean hasBody(Request request) {
+    return request.getLength() > 0 || request.getHeaders().contains(HttpHeader.TRANSFER_ENCODING);
+  }
+
+  /** curl calls any upload a form, and the first look at a parameter would read it as one. */
+  private static Request neverAForm(Request request) {
+    if (!StringUtils.startsWithIgnoreCase(
+        request.getHeaders().get(HttpHeader.CONTENT_TYPE),
+        MediaType.APPLICATION_FORM_URLENCODED_VALUE)) {
+      return request;
+    }
+    HttpFields headers =
+        HttpFields.build(request.getHeaders())
+            .put(HttpHeader.CONTENT_TYPE, MediaType.APPLICATION_OCTET_STREAM_VALUE);
+    return new Request.Wrapper(request) {
+      @Override
+      public HttpFields getHeaders() {
+        return headers;
+      }
+    };
+  }
+}

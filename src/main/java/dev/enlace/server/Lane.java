@@ -1,0 +1,38 @@
+package dev.enlace.server;
+
+import dev.enlace.limit.RequestThreads;
+import java.util.Set;
+
+/** A kind of request with threads of its own. */
+enum Lane {
+  VISITS,
+  READS,
+  CHANGES,
+  /** Large bodies and answers, which are streamed. */
+  TRANSFERS,
+  /** Health checks and scrapes, which must get through when all else is stuck. */
+  PROBES;
+
+  private static final Set<String> UPLOADS =
+      Set.of("/api/imports", "/console/imports", "/api/batch");
+  private static final Set<String> DOWNLOADS = Set.of("/api/exports", "/console/export");
+
+  /** For a request that is no visit. The path is the one below the base path. */
+  static Lane of(String method, String path) {
+    boolean read = method.equals("GET") || method.equals("HEAD");
+    if ((read ? DOWNLOADS : UPLOADS).contains(path)) {
+      return TRANSFERS;
+    }
+    return path.startsWith("/actuator/") ? PROBES : read ? READS : CHANGES;
+  }
+
+  int threads(RequestThreads threads) {
+    return switch (this) {
+      case VISITS -> threads.lookups() + threads.limitedVisits();
+      case READS -> threads.reads();
+      case CHANGES -> threads.changes();
+      case TRANSFERS -> threads.transfers();
+      case PROBES -> 4;
+    };
+  }
+}

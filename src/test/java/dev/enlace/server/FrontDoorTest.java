@@ -1,0 +1,112 @@
+package dev.enlace.server;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.enlace.support.Answer;
+import dev.enlace.support.Client;
+import dev.enlace.support.Node;
+import dev.enlace.support.Peer;
+import java.io.IOException;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class FrontDoorTest {
+  private static final String URL = "https://example.com/";
+
+  private final Client http = Node.shared().admin();
+
+  static Stream<Arguments> malformed() {
+    return Stream.of(
+        Arguments.of("/%zz", "Accept: text/html"),
+        Arguments.of("/../x", "Accept: text/html"),
+        Arguments.of("/a b c", "Accept: text/html"),
+        Arguments.of("/a", "Bad Name: x"),
+        Arguments.of("/a", "Content-Length: many"),
+        Arguments.of("/" + "a".repeat(70_000), "Accept: */*"),
+        Arguments.of("/a", "Cookie: " + "a".repeat(70_000)),
+        Arguments.of("/a", "A: b\r\n".repeat(100) + "A: b"),
+        Arguments.of("/urls//x", "Accept: text/html"),
+        Arguments.of("/urls/a%2Fb", "Accept: text/html"),
+        Arguments.of("/api/%2e%2e/urls", "Accept: text/html"),
+        Arguments.of("/urls?q=%E9", "Authorization: Bearer " + Node.ADMIN_KEY),
+        Arguments.of("/urls?q=%", "Authorization: Bearer " + Node.ADMIN_KEY));
+  }
+
+  @ParameterizedTest(name = "{index}")
+  @MethodSource("malformed")
+  void aMalformedRequestGetsAProblemThatDoesNotNameTheServer(String target, String header) {
+    Answer answer = http.raw(target, header).refused(400, "invalid_request");
+
+    assertThat(answer.header("Server")).isNull();
+    assertThat(answer.body() + answer.headers()).doesNotContainIgnoringCase("jetty");
+  }
+
+  @Test
+  void redirectsStayRelativeForAnHttp10Proxy() {
+    assertThat(http.raw("/console/links").is(302).location()).isEqualTo("/console/sign-in");
+  }
+
+  @Test
+  void aForwardedQueryWithRawUtf8IsEscaped() {
+    String code = http.link(URL, "forward_query", true);
+
+    assertThat(
+            http.raw("/" + code + "?q=" + new String("añ€".getBytes(UTF_8), ISO_8859_1)).location())
+        .isEqualTo(URL + "?q=a%C3%B1%E2%82%AC");
+  }
+
+  @Test
+  void aVisitThatMovesToAThreadIsCountedOnce() {
+    String code = http.link(URL);
+    double misses = http.metric("enlace_cache_lookups_total", "memory", "miss");
+    double redirects = http.metric("enlace_redirects_total");
+
+    http.visit(code).is(302);
+
+    assertThat(http.metric("enlace_cache_lookups_total", "memory", "miss")).isEqualTo(misses + 1);
+    assertThat(http.metric("enlace_redirects_total")).isEqualTo(redirects + 1);
+  }
+
+  @Test
+  void aClientThatAsksBeforeItSendsIsToldToGoOn() throws IOException {
+    String body = Client.json("long_url", URL);
+    try (Peer peer = Peer.to(http)) {
+      peer.send(
+          Peer.head(
+              http,
+              "POST /urls",
+              "Content-Type: application/json",
+              "Expect: 100-continue",
+              "Content-Length: " + body.length()));
+
+      assertThat(peer.status()).isEqualTo(100);
+      assertThat(peer.send(body).status()).isEqualTo(201);
+    }
+  }
+
+  @Test
+  void aFormPastTheLimitIsRefused() {
+    http.session(Node.ADMIN_KEY)
+        .send("POST", "/console", "title=" + "a".repeat(200_000))
+        .refused(413, "body_too_large", "128 KB");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"/urls, 413", "/api/batch, 401", "/api/imports, 401"})
+  void aClientThatSendsEverythingFirstStillGetsItsRefusal(String path, int status)
+      throws IOException {
+    try (Peer peer = Peer.to(http)) {
+      peer.send(
+          Peer.head(Node.shared().http(), "POST " + path, "Content-Length: 30000000")
+              + " ".repeat(30_000_000));
+
+      assertThat(peer.status()).isEqualTo(status);
+    }
+  }
+}
