@@ -67,6 +67,8 @@ spring:
     encoding.enabled: false
   web:
     resources.add-mappings: false
+    # Its filter would run on every request.
+    resources.chain.enabled: false
     # Under a reserved segment, so that "error" is an ordinary alias.
     error.path: /api/error
   session.jdbc.initialize-schema: never

@@ -1,5 +1,6 @@
 package dev.enlace;
 
+import dev.enlace.startup.HeapSize;
 import dev.enlace.startup.OutOfMemoryExit;
 import java.time.Clock;
 import org.springframework.boot.SpringApplication;
@@ -16,6 +17,7 @@ public class EnlaceApplication {
   private EnlaceApplication() {}
 
   public static void main(String[] args) {
+    HeapSize.neverShrink();
     OutOfMemoryExit.install();
     SpringApplication.run(EnlaceApplication.class, args);
   }

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.LongPredicate;
 import org.springframework.stereotype.Component;
 
 /**
@@ -63,8 +64,9 @@ public class ClickRecorder {
   }
 
   /** Removes the counts of up to so many links. They stay pending until {@link #written}. */
-  List<Batch.Total> take(int mostLinks) {
+  List<Batch.Total> take(LongPredicate linkIds, int mostLinks) {
     return counts.keySet().stream()
+        .filter(link -> linkIds.test(link.linkId()))
         .limit(mostLinks)
         .map(link -> new Batch.Total(link, requireNonNull(counts.remove(link))))
         .toList();

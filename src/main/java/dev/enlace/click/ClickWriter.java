@@ -2,8 +2,10 @@ package dev.enlace.click;
 
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.util.BitSet;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -13,12 +15,15 @@ import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
 
 /**
- * Sends clicks on once a second, and once more after the last request. A batch whose fate is
- * unknown is sent again unchanged, and does nothing if it had arrived.
+ * Sends each click on within a second, and the rest after the last request. When many links have
+ * been clicked, their totals go in five steps, because one large write would hold requests up. A
+ * batch whose fate is unknown is sent again unchanged, and does nothing if it had arrived.
  */
 @Component
 class ClickWriter implements SmartLifecycle {
   private static final Logger log = LoggerFactory.getLogger(ClickWriter.class);
+  private static final int STEPS = 5;
+  private static final int FEW_LINKS = 500;
   private static final int LINKS_PER_BATCH = 5000;
   private static final int MOST_EXTRA_BATCHES = 10;
   private static final int TRIES_AT_STOP = 3;
@@ -29,6 +34,11 @@ class ClickWriter implements SmartLifecycle {
   private final ClickBacklog backlog;
   private final UUID writer = UUID.randomUUID();
   private long number;
+  private int step;
+
+  /** The fifths of the links, by id, that have been written in this round. */
+  private final BitSet written = new BitSet();
+
   private @Nullable Batch unacknowledged;
   private boolean failing;
   private volatile boolean running;
@@ -48,22 +58,39 @@ class ClickWriter implements SmartLifecycle {
         .register(meters);
   }
 
-  @Scheduled(fixedDelay = 1000)
-  void flush() {
-    flush(false);
+  @Scheduled(fixedDelay = 1000 / STEPS)
+  synchronized void step() {
+    step = (step + 1) % STEPS;
+    if (step == 0) {
+      flush();
+    } else if (recorder.waitingLinks() > FEW_LINKS) {
+      flush(id -> id % STEPS == step, false, false);
+      written.set(step);
+    }
   }
 
-  private synchronized void flush(boolean everything) {
+  /** Ends the round, with the totals that it has not written yet. */
+  synchronized void flush() {
+    flush(id -> !written.get((int) (id % STEPS)), true, false);
+    written.clear();
+  }
+
+  private void flush(LongPredicate due, boolean withDetails, boolean everything) {
     try {
       resend();
-      for (int left = recorder.waitingLinks(); left > LINKS_PER_BATCH; left -= LINKS_PER_BATCH) {
-        send(recorder.take(LINKS_PER_BATCH), List.of());
+
+      List<Batch.Total> totals = recorder.take(due, LINKS_PER_BATCH);
+      for (int left = recorder.waitingLinks();
+          totals.size() == LINKS_PER_BATCH && left > 0;
+          left -= LINKS_PER_BATCH) {
+        send(totals, List.of());
+        totals = recorder.take(due, LINKS_PER_BATCH);
       }
-      send(recorder.take(LINKS_PER_BATCH), classifier.take());
+      send(totals, withDetails ? classifier.take() : List.of());
       for (int extra = 0;
           everything
               ? classifier.waiting() > 0
-              : extra < MOST_EXTRA_BATCHES && classifier.isBehind();
+              : withDetails && extra < MOST_EXTRA_BATCHES && classifier.isBehind();
           extra++) {
         send(List.of(), classifier.take());
       }
@@ -103,7 +130,7 @@ class ClickWriter implements SmartLifecycle {
   public synchronized void stop() {
     int tries = 0;
     do {
-      flush(true);
+      flush(id -> true, true, true);
     } while (failing && ++tries < TRIES_AT_STOP);
     if (recorder.pendingClicks() > 0) {
       log.warn("Stopping with {} clicks unwritten", recorder.pendingClicks());

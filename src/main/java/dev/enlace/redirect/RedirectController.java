@@ -14,6 +14,7 @@ import dev.enlace.link.Resolution;
 import dev.enlace.link.Status;
 import dev.enlace.postgres.Failures;
 import dev.enlace.problem.Problem;
+import dev.enlace.server.VisitHandler;
 import dev.enlace.visitor.Agent;
 import dev.enlace.visitor.Agents;
 import dev.enlace.visitor.Visit;
@@ -23,7 +24,7 @@ import org.springframework.stereotype.Component;
 
 /** The one implementation of a visit. {@link #answer} reads top to bottom as its rules. */
 @Component
-class RedirectController {
+class RedirectController implements VisitHandler {
   private final LinkService links;
   private final LinkCache cache;
   private final Domains domains;
@@ -62,19 +63,21 @@ class RedirectController {
   }
 
   /** Every path is a visit's, unless it begins like one of the service's own. */
-  boolean serves(String sentPath) {
+  @Override
+  public boolean serves(String sentPath) {
     String path = base.pathBelow(sentPath);
     int end = path.indexOf('/', 1);
     return path.startsWith("/")
         && !Codes.isReserved(path.substring(1, end < 0 ? path.length() : end));
   }
 
-  Reply visit(Visit visit) {
+  @Override
+  public Reply visit(Visit visit) {
     return visit(visit, Waits.ALLOWED);
   }
 
-  /** Null, with nothing counted, if the answer takes more than this process's memory. */
-  @Nullable Reply visitFromMemory(Visit visit) {
+  @Override
+  public @Nullable Reply visitFromMemory(Visit visit) {
     try {
       return visit(visit, Waits.FORBIDDEN);
     } catch (Waits.Needed e) {
@@ -82,8 +85,8 @@ class RedirectController {
     }
   }
 
-  /** For a visit that the server turns away. */
-  Reply refuse(Visit visit, Problem problem) {
+  @Override
+  public Reply refuse(Visit visit, Problem problem) {
     if (problem.code().status() >= 500) {
       metrics.record(Outcome.UNAVAILABLE, 0);
     }

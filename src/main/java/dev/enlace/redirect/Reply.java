@@ -1,11 +1,13 @@
 package dev.enlace.redirect;
 
+import dev.enlace.server.VisitHandler;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.springframework.http.HttpHeaders;
 
 /** The answer to a visit, free of any server's types. */
-record Reply(Outcome outcome, int status, Map<String, String> headers, String body) {
+record Reply(Outcome outcome, int status, Map<String, String> headers, String body)
+    implements VisitHandler.Answer {
   static Reply redirect(Outcome outcome, int status, String location, String cacheControl) {
     return new Reply(
         outcome,
@@ -18,5 +20,10 @@ record Reply(Outcome outcome, int status, Map<String, String> headers, String bo
     var more = new LinkedHashMap<>(headers);
     more.put(header, value);
     return new Reply(outcome, status, more, body);
+  }
+
+  @Override
+  public boolean isForUnknownCode() {
+    return outcome == Outcome.NOT_FOUND;
   }
 }

@@ -12,7 +12,6 @@ import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.internal.HttpConnection;
 import org.jspecify.annotations.Nullable;
-import org.springframework.util.StringUtils;
 
 /**
  * One client's connection, which knows how long it has waited for that client and how much memory
@@ -23,7 +22,7 @@ import org.springframework.util.StringUtils;
  * It extends a class that Jetty does not export, because no handler learns of a request before its
  * headers have ended.
  */
-final class ClientConnection extends HttpConnection {
+class ClientConnection extends HttpConnection {
   /** Each costs a hundred bytes of heap, however short it is. */
   private static final int MOST_HEADERS = 100;
 
@@ -51,7 +50,7 @@ final class ClientConnection extends HttpConnection {
   private final Connections connections;
   private volatile boolean inRequest;
   private volatile boolean transfer;
-  private @Nullable String peer;
+
   private int inARow;
   private int largestHeaders = USUAL_HEADER_BYTES;
   private int bodyBytes;
@@ -77,13 +76,6 @@ final class ClientConnection extends HttpConnection {
 
   static ClientConnection of(Request request) {
     return (ClientConnection) request.getConnectionMetaData().getConnection();
-  }
-
-  String peer(Request request) {
-    if (peer == null) {
-      peer = StringUtils.deleteAny(Request.getRemoteAddr(request), "[]");
-    }
-    return peer;
   }
 
   boolean mayStayOnIoThread() {

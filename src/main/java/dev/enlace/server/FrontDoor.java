@@ -1,5 +1,7 @@
 package dev.enlace.server;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 import dev.enlace.domain.BaseUrl;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
@@ -20,13 +22,14 @@ import org.springframework.util.StringUtils;
  */
 final class FrontDoor extends Handler.Wrapper {
 
-  private final DirectHandler direct;
+  private final VisitHandler visits;
   private final Lanes lanes;
   private final BaseUrl base;
+  private final Pacer unknownCodes = new Pacer(System::nanoTime);
 
-  FrontDoor(Handler servlets, DirectHandler direct, Lanes lanes, BaseUrl base) {
+  FrontDoor(Handler servlets, VisitHandler visits, Lanes lanes, BaseUrl base) {
     super(false, servlets);
-    this.direct = direct;
+    this.visits = visits;
     this.lanes = lanes;
     this.base = base;
   }
@@ -39,16 +42,24 @@ final class FrontDoor extends Handler.Wrapper {
   @Override
   public boolean handle(Request request, Response response, Callback done) {
 
-    boolean visit = direct.serves(request.getHttpURI().getPath());
+    boolean visit = visits.serves(request.getHttpURI().getPath());
     if (hasBody(request)) {
       var lingering = new Lingering(request);
       passOn(lingering, response, lingering.before(done), visit);
     } else if (!(visit
         && ClientConnection.of(request).mayStayOnIoThread()
-        && direct.answerAtOnce(request, response, done))) {
+        && answerAtOnce(request, response, done))) {
       passOn(request, response, done, visit);
     }
     return true;
+  }
+
+  private boolean answerAtOnce(Request request, Response response, Callback done) {
+    VisitHandler.Answer answer = visits.visitFromMemory(Responses.visit(request));
+    if (answer != null) {
+      Responses.write(answer, response, done);
+    }
+    return answer != null;
   }
 
   private void passOn(Request request, Response response, Callback done, boolean visit) {
@@ -64,7 +75,7 @@ final class FrontDoor extends Handler.Wrapper {
             response.getHeaders().put(HttpFields.CONNECTION_CLOSE);
           }
           if (visit) {
-            direct.refuse(request, response, done, problem);
+            Responses.write(visits.refuse(Responses.visit(request), problem), response, done);
           } else {
             Responses.write(problem, response, done);
           }
@@ -84,12 +95,24 @@ final class FrontDoor extends Handler.Wrapper {
   private void answer(Request request, Response response, Callback done, boolean visit) {
     try {
       if (visit) {
-        direct.answer(request, response, done);
+        answerVisit(request, response, done);
       } else if (!super.handle(request, response, done)) {
         Responses.write(Responses.forStatus(404), response, done);
       }
     } catch (Exception | Error e) {
       Response.writeError(request, response, done, e);
+    }
+  }
+
+  private void answerVisit(Request request, Response response, Callback done) {
+    VisitHandler.Answer answer = visits.visit(Responses.visit(request));
+    long delay = answer.isForUnknownCode() ? unknownCodes.nextDelayNanos() : 0;
+    if (delay == 0) {
+      Responses.write(answer, response, done);
+    } else {
+      getServer()
+          .getScheduler()
+          .schedule(() -> Responses.write(answer, response, done), delay, NANOSECONDS);
     }
   }
 

@@ -6,11 +6,15 @@ import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
 import dev.enlace.visitor.Headers;
 import dev.enlace.visitor.Sender;
+import dev.enlace.visitor.Visit;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.http.HttpURI;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
@@ -21,11 +25,9 @@ import org.springframework.http.MediaType;
 public final class Responses {
   private Responses() {}
 
-  public static Sender sender(Request request) {
+  static Visit visit(Request request) {
     HttpFields fields = request.getHeaders();
-    return new Sender(
-        ClientConnection.of(request).peer(request),
-        Request.getServerName(request),
+    var headers =
         new Headers() {
           @Override
           public List<String> all(String name) {
@@ -36,11 +38,29 @@ public final class Responses {
           public @Nullable String first(String name) {
             return fields.get(name);
           }
-        });
+        };
+    HttpURI address = request.getHttpURI();
+    return new Visit(
+        request.getMethod(),
+        address.getPath(),
+        address.getQuery(),
+        new Sender(
+            peer(request.getConnectionMetaData().getRemoteSocketAddress()),
+            Request.getServerName(request),
+            headers));
+  }
+
+  static String peer(SocketAddress address) {
+    var socket = (InetSocketAddress) address;
+    return socket.isUnresolved() ? socket.getHostString() : socket.getAddress().getHostAddress();
+  }
+
+  static void write(VisitHandler.Answer answer, Response response, Callback done) {
+    write(answer.status(), answer.headers(), answer.body(), response, done);
   }
 
   /** Sends a whole answer, and does not wait for the client to take it. */
-  public static void write(
+  private static void write(
       int status, Map<String, String> headers, String body, Response response, Callback done) {
     response.setStatus(status);
     headers.forEach(response.getHeaders()::put);

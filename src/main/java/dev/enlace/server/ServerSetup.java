@@ -30,7 +30,7 @@ class ServerSetup {
   /** Not applied to a separate management port, unlike a {@link JettyServerCustomizer} bean. */
   @Bean
   WebServerFactoryCustomizer<JettyServletWebServerFactory> frontDoor(
-      DirectHandler direct,
+      VisitHandler visits,
       Lanes lanes,
       Connections connections,
       BaseUrl base,
@@ -43,11 +43,12 @@ class ServerSetup {
       factory.addServerCustomizers(
           server -> {
             for (Connector connector : server.getConnectors()) {
-              configure((ServerConnector) connector, connections, settings);
+              configure(
+                  (ServerConnector) connector, connections, settings, new Shortcut(visits, server));
             }
             // Jetty runs a handler on the I/O thread only if the tree cannot change.
             server.setDynamic(false);
-            server.setHandler(new FrontDoor(server.getHandler(), direct, lanes, base));
+            server.setHandler(new FrontDoor(server.getHandler(), visits, lanes, base));
             writeAccessLogLater(server);
           });
     };
@@ -66,7 +67,7 @@ class ServerSetup {
 
   /** Redirects are answered on these threads, so each core gets one. */
   private static int selectors() {
-    return Integer.getInteger("sel", Runtime.getRuntime().availableProcessors());
+    return Runtime.getRuntime().availableProcessors();
   }
 
   private static QueuedThreadPool ioThreads() {
@@ -76,7 +77,10 @@ class ServerSetup {
   }
 
   private static void configure(
-      ServerConnector connector, Connections connections, ServerSettings settings) {
+      ServerConnector connector,
+      Connections connections,
+      ServerSettings settings,
+      Shortcut shortcut) {
     HttpConfiguration http =
         connector.getConnectionFactory(HttpConnectionFactory.class).getHttpConfiguration();
     // The cache takes 100 KB on each connection.
@@ -99,7 +103,11 @@ class ServerSetup {
           @Override
           public org.eclipse.jetty.io.Connection newConnection(Connector from, EndPoint endPoint) {
             return configure(
-                new ClientConnection(http, from, endPoint, connections), from, endPoint);
+                shortcut.suits(endPoint, http)
+                    ? new ShortcutConnection(http, from, endPoint, connections, shortcut)
+                    : new ClientConnection(http, from, endPoint, connections),
+                from,
+                endPoint);
           }
         });
   }

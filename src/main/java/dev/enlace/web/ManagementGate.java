@@ -9,6 +9,7 @@ import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
+import jakarta.servlet.http.HttpServletResponseWrapper;
 import java.io.IOException;
 import java.util.List;
 import org.eclipse.jetty.http.HttpException;
@@ -53,7 +54,7 @@ class ManagementGate extends OncePerRequestFilter {
       try {
         // Keys and blocked hosts are judged from memory, which must not be old.
         heartbeat.requireCurrent();
-        chain.doFilter(request, response);
+        chain.doFilter(request, inOnePiece(response));
       } finally {
         gate.leave();
         memory.release();
@@ -67,5 +68,15 @@ class ManagementGate extends OncePerRequestFilter {
           e instanceof HttpException ? Servlets.malformedParameters() : failures.explain(e),
           response);
     }
+  }
+
+  /**
+   * Spring flushes after a body, which sends a small answer in two packets and without its length.
+   */
+  private static HttpServletResponse inOnePiece(HttpServletResponse response) {
+    return new HttpServletResponseWrapper(response) {
+      @Override
+      public void flushBuffer() {}
+    };
   }
 }

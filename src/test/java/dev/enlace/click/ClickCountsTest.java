@@ -3,13 +3,23 @@ package dev.enlace.click;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.enlace.cache.LinkKey;
+import dev.enlace.cache.Target;
+import dev.enlace.domain.Domain;
+import dev.enlace.limit.Waits;
+import dev.enlace.link.LinkService;
 import dev.enlace.support.Client;
 import dev.enlace.support.Database;
 import dev.enlace.support.Node;
 import dev.enlace.support.Race;
 import dev.enlace.support.Wire;
+import dev.enlace.visitor.Sender;
+import dev.enlace.visitor.Visit;
 import java.io.IOException;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -61,5 +71,41 @@ class ClickCountsTest {
       assertThat(codes.stream().map(http::clicks)).containsExactly(2L, 2L, 0L);
       assertThat(http.metric("enlace_clicks_dropped_total")).isEqualTo(1);
     }
+  }
+
+  @Test
+  void totalsThatAreWrittenInStepsAreAllWritten() {
+    Node node = Node.shared();
+    String batch =
+        Collections.nCopies(1000, Client.json("long_url", URL, "tags", List.of("in-steps")))
+            .toString();
+    List<String> codes =
+        node.admin()
+            .send("POST", "/api/batch", batch)
+            .is(200)
+            .json()
+            .findValuesAsString("short_code");
+    var visit =
+        new Visit("GET", "/", null, new Sender("127.0.0.1", "localhost", name -> List.of()));
+    Map<LinkKey, Target> links =
+        codes.stream()
+            .map(code -> new LinkKey(Domain.DEFAULT, code))
+            .collect(
+                Collectors.toMap(
+                    key -> key,
+                    key -> node.bean(LinkService.class).resolve(key, Waits.ALLOWED).target()));
+
+    for (int step = 0; step < 7; step++) {
+      links.forEach((key, target) -> node.bean(ClickRecorder.class).record(key, target, visit));
+      node.runTimers("clickWriter");
+    }
+
+    await().until(() -> node.http().metric("enlace_clicks_pending") == 0);
+    assertThat(
+            node.database()
+                .count(
+                    "select count(*) from links join click_totals on link_id = id where 'in-steps'"
+                        + " = any (tags) and clicks = 7"))
+        .isEqualTo(1000);
   }
 }

@@ -9,6 +9,9 @@ import dev.enlace.support.Client;
 import dev.enlace.support.Node;
 import dev.enlace.support.Peer;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -107,6 +110,35 @@ class FrontDoorTest {
               + " ".repeat(30_000_000));
 
       assertThat(peer.status()).isEqualTo(status);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"GET, '', 302", "HEAD, '', 302", "GET, +, 200", "HEAD, +, 200"})
+  void theShortcutAnswersAsJettyDoes(String method, String tail, int status) throws IOException {
+    String code = http.link(URL);
+    http.visit(code).is(302);
+    try (Peer peer = Peer.to(http)) {
+      var answers = new ArrayList<List<String>>();
+      // A length, even of nothing, leaves the request to Jetty.
+      for (String header : List.of("Accept: */*", "Content-Length: 0", "Accept: */*")) {
+        String head = peer.send(Peer.head(http, method + " /" + code + tail, header)).head();
+        int length =
+            method.equals("HEAD")
+                ? 0
+                : Integer.parseInt(head.replaceFirst("(?s).*Content-Length: (\\d+).*", "$1"));
+        String body = new String(peer.socket().getInputStream().readNBytes(length), UTF_8);
+        answers.add(
+            (head + body)
+                .replaceFirst("Date: .* GMT", "Date")
+                .toLowerCase(Locale.ROOT)
+                .lines()
+                .sorted()
+                .toList());
+        assertThat(head).startsWith("HTTP/1.1 " + status);
+      }
+
+      assertThat(answers).containsOnly(answers.get(1));
     }
   }
 }

@@ -10,7 +10,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -75,21 +75,14 @@ class SlowClientsTest {
 
   /** Sends, and returns when the server has read it and waits for more. */
   private static void deliver(Peer peer, String text) {
-    Supplier<Stream<ClientConnection>> its =
-        () ->
-            connections()
-                .filter(
-                    connection ->
-                        connection
-                            .getRemoteSocketAddress()
-                            .equals(peer.socket().getLocalSocketAddress()));
-    long before = its.get().mapToLong(ClientConnection::getBytesIn).sum();
+
+    long before = serverSideOf(peer).mapToLong(ClientConnection::getBytesIn).sum();
     peer.send(text);
     await()
         .pollDelay(Duration.ZERO)
         .until(
             () ->
-                its.get()
+                serverSideOf(peer)
                     .anyMatch(
                         connection ->
                             connection.getBytesIn() == before + text.length()
@@ -243,5 +236,46 @@ class SlowClientsTest {
     for (int i = 0; i < 300; i++) {
       assertThat(peer.status()).isEqualTo(302);
     }
+  }
+
+  @Test
+  void anAnswerOfTheShortcutThatDoesNotFitTheSocketIsSentWhole() throws IOException {
+    String url = URL + "x".repeat(7900);
+    String code = node.admin().link(url);
+    node.http().visit(code).is(302);
+    Peer peer = peer();
+    int sent = 0;
+    for (Optional<ClientConnection> its = Optional.empty();
+        its.filter(ClientConnection::isBlockingThread).isEmpty();
+        sent++) {
+      peer.send(Peer.head(node.http(), "GET /" + code));
+      int expected = sent + 1;
+      its =
+          await()
+              .pollDelay(Duration.ZERO)
+              .pollInterval(Duration.ofMillis(1))
+              .until(
+                  () ->
+                      serverSideOf(peer)
+                          .filter(
+                              connection ->
+                                  connection.getMessagesIn() == expected
+                                      && (connection.isFillInterested()
+                                          || connection.isBlockingThread()))
+                          .findAny(),
+                  Optional::isPresent);
+    }
+
+    for (int i = 0; i < sent; i++) {
+      assertThat(peer.head()).startsWith("HTTP/1.1 302").contains(url + "\r\n");
+    }
+    assertThat(visit(peer)).isEqualTo(302);
+  }
+
+  private static Stream<ClientConnection> serverSideOf(Peer peer) {
+    return connections()
+        .filter(
+            connection ->
+                connection.getRemoteSocketAddress().equals(peer.socket().getLocalSocketAddress()));
   }
 }

@@ -16,6 +16,7 @@ public record Peer(Socket socket) implements AutoCloseable {
     try {
       var socket = new Socket();
       socket.setReceiveBufferSize(4096);
+      socket.setTcpNoDelay(true);
       socket.setSoTimeout(30_000);
       socket.connect(new InetSocketAddress("127.0.0.1", client.port()));
       return new Peer(socket);
@@ -46,19 +47,25 @@ public record Peer(Socket socket) implements AutoCloseable {
 
   /** Reads the next answer's headers, and gives its status, or 0 if the connection has ended. */
   public int status() throws IOException {
+    String head = head();
+    return head.isEmpty() ? 0 : Integer.parseInt(head.substring(9, 12));
+  }
+
+  /** The next answer up to its body, or nothing if the connection has ended. */
+  public String head() throws IOException {
     var head = new StringBuilder();
     try {
       while (head.indexOf("\r\n\r\n") < 0) {
         int next = socket.getInputStream().read();
         if (next < 0) {
-          return 0;
+          return "";
         }
         head.append((char) next);
       }
     } catch (SocketException reset) {
-      return 0;
+      return "";
     }
-    return Integer.parseInt(head.substring(9, 12));
+    return head.toString();
   }
 
   @Override

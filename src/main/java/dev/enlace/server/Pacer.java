@@ -1,4 +1,4 @@
-package dev.enlace.redirect;
+package dev.enlace.server;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;

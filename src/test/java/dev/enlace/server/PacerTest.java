@@ -1,4 +1,4 @@
-package dev.enlace.redirect;
+package dev.enlace.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,0 +1,32 @@
+package dev.enlace.server;
+
+import dev.enlace.problem.Problem;
+import dev.enlace.visitor.Visit;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The front end for visitors, which takes its requests ahead of the servlets. */
+public interface VisitHandler {
+  /** A whole answer. */
+  interface Answer {
+    int status();
+
+    Map<String, String> headers();
+
+    String body();
+
+    boolean isForUnknownCode();
+  }
+
+  /** The path is percent-encoded, as it was sent. */
+  boolean serves(String path);
+
+  /** Runs on a thread that may wait. */
+  Answer visit(Visit visit);
+
+  /** Runs on an I/O thread, which may not wait. Null, with nothing counted, if answering would. */
+  @Nullable Answer visitFromMemory(Visit visit);
+
+  /** For a visit that the server turns away. It may not wait either. */
+  Answer refuse(Visit visit, Problem problem);
+}
