@@ -41,6 +41,11 @@ groups:
         for: 15m
         labels: {severity: info}
         annotations: {summary: "{{ $labels.instance }} counts clicks without their details. Add a node."}
+      - alert: EnlaceRequestsRefused
+        expr: rate(enlace_requests_refused_total[5m]) > 0.1
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: "{{ $labels.instance }} has too few threads for {{ $labels.lane }}. Look at Postgres, or add a node."}
       - alert: EnlaceRedisBypassed
         expr: enlace_redis_available < 1
         for: 5m
