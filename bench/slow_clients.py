@@ -8,7 +8,7 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from typing import Optional
 
 import open_loop
@@ -53,18 +53,26 @@ def holding(port: int, count: int, text: str) -> Iterator[None]:
     assert len(held) == count
 
 
+def hot_visits(port: int, codes: list[str]) -> tuple[str, float, float]:
+    """The figures as text, the p99 and the worst. It runs in a process of its own, so that the slow clients cannot delay it."""
+    visits = open_loop.visits(codes, 500)
+    open_loop.run(port, SECONDS, visits)
+    return str(visits), visits.percentile(0.99), visits.percentile(1)
+
+
 def beside(node: Enlace, hot: list[str], name: str, count: int, text: str) -> None:
-    """The visits begin with the first of the connections, and the takedown comes when all are open."""
-    victim, visits = make_links(node, 1)[0], open_loop.visits(hot, 500)
-    with ThreadPoolExecutor(1) as pool, holding(node.port, count, text):
-        visitors = pool.submit(open_loop.run, node.port, SECONDS, visits)
-        time.sleep(SECONDS / 2)
-        began = time.monotonic()
-        status = Http(node.port, 10).send("PATCH", "/urls/" + victim, '{"disabled": true}', AUTHORIZED).status
-        gone, took = Http(node.port, 10).send("GET", "/" + victim).status, 1000 * (time.monotonic() - began)
-        still_open = node.metric("enlace_connections_open")
-        visitors.result()
-    report(name, f"{visits}; takedown {status} in {took:.0f} ms; {still_open:,.0f} open", visits.percentile(0.99) < 100 and (status, gone) == (200, 410))
+    """The visits begin with the first of the connections, and the takedown comes halfway."""
+    victim = make_links(node, 1)[0]
+    with ProcessPoolExecutor(1) as pool:
+        visitors = pool.submit(hot_visits, node.port, hot)
+        with holding(node.port, count, text):
+            time.sleep(SECONDS / 2)
+            began = time.monotonic()
+            status = Http(node.port, 10).send("PATCH", "/urls/" + victim, '{"disabled": true}', AUTHORIZED).status
+            gone, took = Http(node.port, 10).send("GET", "/" + victim).status, 1000 * (time.monotonic() - began)
+            still_open = node.metric("enlace_connections_open")
+            visits, p99, _ = visitors.result()
+    report(name, f"{visits}; takedown {status} in {took:.0f} ms; {still_open:,.0f} open", p99 < 100 and (status, gone) == (200, 410))
     until(lambda: node.metric("enlace_connections_open") < 10 and node.metric("enlace_request_memory_bytes") == 0)
 
 
@@ -85,6 +93,7 @@ def slow_clients(stack: Stack) -> None:
     beside(node, hot, "16,000, past the limit", 16_000, visit)
     beside(node, hot, "5,000 half-sent headers", 5000, HALF_A_HEADER)
     beside(node, hot, "the same, of 60 KB each", 5000, HALF_A_HEADER.ljust(60_000, "a"))
+    beside(node, hot, "13,000 with 97 short headers each", 13_000, POST.format("".join(f"x{n}:{n}\r\n" for n in range(97))) + "{")
     beside(node, hot, "2,000 stalled bodies, no key", 2000, POST.format("") + "{")
     beside(node, hot, "2,000 stalled bodies, a key", 2000, POST.format(KEY) + "{")
     beside(node, hot, "the same, after 59 KB each", 2000, POST.format(KEY) + " " * 59_000)
@@ -120,13 +129,12 @@ def memory(stack: Stack) -> None:
                     return
                 time.sleep(1)
 
-        visits = open_loop.visits(hot, 200)
-        with ThreadPoolExecutor(len(requests) + 1) as pool:
-            visitors = pool.submit(open_loop.run, node.port, SECONDS, visits)
+        with ProcessPoolExecutor(1) as apart, ThreadPoolExecutor(len(requests)) as pool:
+            visitors = apart.submit(hot_visits, node.port, hot)
             list(pool.map(ask, requests))
-            visitors.result()
+            visits, _, worst = visitors.result()
         report(name, f"{statuses[200]} served, {statuses[429]} told to wait, {sum(statuses.values()) - statuses[200] - statuses[429]} failed; {visits}",
-               statuses[200] == len(requests) and visits.percentile(1) < float("inf"))
+               statuses[200] == len(requests) and worst < float("inf"))
     node.stop()
     run_out(stack, node)
 

@@ -86,6 +86,8 @@ server:
   jetty:
     # RequestThreads shares them out.
     threads.max: 400
+    # Unused, but it may not be above the maximum.
+    threads.min: 1
     # For the whole of the headers, and again for a body or an answer: see Connections.
     connection-idle-timeout: 20s
     max-http-response-header-size: 12KB
@@ -128,6 +130,10 @@ logging.level:
   org.hibernate.orm.jdbc.error: error
   org.springframework.transaction.support.TransactionTemplate: "off"
   org.springdoc: error
+  # These would let any client write to the log.
+  org.eclipse.jetty.util.HostPort: error
+  org.eclipse.jetty.http.HttpParser: error
+  org.springframework.web.servlet.PageNotFound: error
   # A failed start is reported once, by the failure analyzers.
   org.springframework.boot.web.server.servlet.context: error
   org.springframework.orm.jpa.LocalContainerEntityManagerFactoryBean: "off"

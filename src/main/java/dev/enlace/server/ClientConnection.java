@@ -3,6 +3,7 @@ package dev.enlace.server;
 import java.util.concurrent.TimeoutException;
 import org.eclipse.jetty.http.HttpException;
 import org.eclipse.jetty.http.HttpField;
+import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpVersion;
 import org.eclipse.jetty.io.AbstractEndPoint;
 import org.eclipse.jetty.io.EndPoint;
@@ -23,8 +24,13 @@ import org.jspecify.annotations.Nullable;
  * headers have ended.
  */
 class ClientConnection extends HttpConnection {
-  /** Each costs a hundred bytes of heap, however short it is. */
   private static final int MOST_HEADERS = 100;
+
+  /** What a header costs, however short it is. */
+  private static final int FIELD_BYTES = 200;
+
+  /** A request that holds no more is never refused for lack of room. */
+  private static final int SMALL_BYTES = 16 * 1024;
 
   /** Headers up to this size are part of what any connection costs. */
   private static final int USUAL_HEADER_BYTES = 1024;
@@ -53,6 +59,7 @@ class ClientConnection extends HttpConnection {
 
   private int inARow;
   private int largestHeaders = USUAL_HEADER_BYTES;
+  private int fields;
   private int bodyBytes;
   private volatile int heldBytes;
   private boolean closed;
@@ -93,7 +100,7 @@ class ClientConnection extends HttpConnection {
    */
   boolean holdBody(int bytes) {
     account(0, bytes);
-    return heldBytes == 0 || connections.makeRoom();
+    return connections.makeRoom() || heldBytes <= SMALL_BYTES;
   }
 
   int heldBytes() {
@@ -107,6 +114,10 @@ class ClientConnection extends HttpConnection {
 
   boolean isIdle() {
     return !inRequest && getParser().getHeaderLength() == 0;
+  }
+
+  boolean isInHeaders() {
+    return !inRequest && !isIdle() && !getParser().isTerminated();
   }
 
   /** Whether it keeps a thread that others may need, for an answer that is not being read. */
@@ -170,26 +181,22 @@ class ClientConnection extends HttpConnection {
   public void onFillable() {
     inARow = 0;
     super.onFillable();
-    noteHeaders();
+    noteHeaders(getParser().getHeaderLength());
   }
 
   @Override
   protected RequestHandler newRequestHandler() {
     return new RequestHandler() {
-      private int fields;
-
-      @Override
-      public void startRequest(String method, String uri, HttpVersion version) {
-        fields = 0;
-        super.startRequest(method, uri, version);
-      }
 
       @Override
       public void parsedHeader(HttpField field) {
         if (++fields > MOST_HEADERS) {
           throw new HttpException.RuntimeException(431);
         }
-        super.parsedHeader(field);
+        // Nothing here upgrades, and Jetty refuses the half of an offer that some proxies pass on.
+        if (field.getHeader() != HttpHeader.UPGRADE) {
+          super.parsedHeader(field);
+        }
       }
 
       @Override
@@ -200,7 +207,7 @@ class ClientConnection extends HttpConnection {
       @Override
       public boolean headerComplete() {
         inRequest = true;
-        noteHeaders();
+        noteHeaders(getParser().getHeaderLength());
         return super.headerComplete();
       }
     };
@@ -214,9 +221,8 @@ class ClientConnection extends HttpConnection {
         if (transfer) {
           transfer = false;
         }
-        if (bodyBytes > 0) {
-          account(0, 0);
-        }
+        fields = 0;
+        account(0, 0);
         inRequest = false;
         super.succeeded();
       }
@@ -227,9 +233,8 @@ class ClientConnection extends HttpConnection {
     return ((AbstractEndPoint) getEndPoint()).getWriteFlusher().isPending();
   }
 
-  private void noteHeaders() {
-    int length = getParser().getHeaderLength();
-    if (length > largestHeaders) {
+  void noteHeaders(int length) {
+    if (length > 0) {
       account(length, -1);
       connections.makeRoom();
     }
@@ -242,7 +247,8 @@ class ClientConnection extends HttpConnection {
   private synchronized void account(int headers, int body) {
     largestHeaders = Math.max(largestHeaders, headers);
     bodyBytes = body < 0 ? bodyBytes : body;
-    int bytes = closed ? 0 : 3 * (largestHeaders - USUAL_HEADER_BYTES) + bodyBytes;
+    int bytes =
+        closed ? 0 : 3 * (largestHeaders - USUAL_HEADER_BYTES) + FIELD_BYTES * fields + bodyBytes;
     connections.held(bytes - heldBytes);
     heldBytes = bytes;
   }

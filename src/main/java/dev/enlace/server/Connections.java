@@ -38,7 +38,7 @@ class Connections {
   static final long SWEEP_MILLIS = 250;
 
   /** Each second's worth of this rate adds a second to the deadline of an upload or an answer. */
-  private static final int LEAST_BYTES_A_SECOND = 4096;
+  private static final int LEAST_BYTES_A_SECOND = 8192;
 
   private static final int BYTES_WITHOUT_CREDIT = 128 * 1024;
   private static final int HEAP_PER_CONNECTION = 20 * 1024;
@@ -58,6 +58,7 @@ class Connections {
   private final Map<Cause, Counter> dropped = new EnumMap<>(Cause.class);
   private final Lock dropping = new ReentrantLock();
   private final Lanes lanes;
+  private volatile long heldAfterSearch;
   private final long most;
   private final long mostBytes = Runtime.getRuntime().maxMemory() / 16;
   private final long deadlineMillis;
@@ -114,17 +115,17 @@ class Connections {
 
   /** Returns false if requests that the server is working on take all the room. */
   boolean makeRoom() {
-    if (heldBytes.get() > mostBytes) {
-      drop(
-          Cause.MEMORY,
-          () -> heldBytes.get() > mostBytes * 3 / 4,
-          other -> other.heldBytes() > 0 ? other.heldBytes() : Long.MIN_VALUE);
+    // A search that found nothing to drop is not repeated for every request.
+    if (heldBytes.get() > Math.max(mostBytes, heldAfterSearch + mostBytes / 64)) {
+      drop(Cause.MEMORY, () -> heldBytes.get() > mostBytes * 3 / 4, Connections::largeAndSlowFirst);
+      heldAfterSearch = heldBytes.get();
     }
     return heldBytes.get() <= mostBytes;
   }
 
   @Scheduled(fixedDelay = SWEEP_MILLIS)
   synchronized void sweep() {
+    heldAfterSearch = 0;
     boolean crowded = lanes.areCrowded();
     for (ClientConnection connection : open) {
       ClientConnection.Waiting waiting = connection.sweep();
@@ -157,6 +158,11 @@ class Connections {
   private static long idleFirst(ClientConnection connection) {
     long waited = connection.waitedMillis();
     return connection.isIdle() && waited >= SWEEP_MILLIS ? waited + Integer.MAX_VALUE : waited;
+  }
+
+  private static long largeAndSlowFirst(ClientConnection connection) {
+    int bytes = connection.heldBytes();
+    return bytes == 0 ? Long.MIN_VALUE : bytes * (SWEEP_MILLIS + connection.waitedMillis());
   }
 
   /** The highest rank goes first, and the lowest possible never. */

@@ -23,13 +23,15 @@ import org.springframework.util.StringUtils;
 final class FrontDoor extends Handler.Wrapper {
 
   private final VisitHandler visits;
+  private final boolean takesVisits;
   private final Lanes lanes;
   private final BaseUrl base;
   private final Pacer unknownCodes = new Pacer(System::nanoTime);
 
-  FrontDoor(Handler servlets, VisitHandler visits, Lanes lanes, BaseUrl base) {
+  FrontDoor(Handler servlets, VisitHandler visits, boolean takesVisits, Lanes lanes, BaseUrl base) {
     super(false, servlets);
     this.visits = visits;
+    this.takesVisits = takesVisits;
     this.lanes = lanes;
     this.base = base;
   }
@@ -42,7 +44,7 @@ final class FrontDoor extends Handler.Wrapper {
   @Override
   public boolean handle(Request request, Response response, Callback done) {
 
-    boolean visit = visits.serves(request.getHttpURI().getPath());
+    boolean visit = takesVisits && visits.serves(request.getHttpURI().getPath());
     if (hasBody(request)) {
       var lingering = new Lingering(request);
       passOn(lingering, response, lingering.before(done), visit);
@@ -86,7 +88,12 @@ final class FrontDoor extends Handler.Wrapper {
                 lane, () -> answer(whole, response, done, visit), () -> refuse.accept(busy()));
     if (lane == Lane.TRANSFERS) {
       ClientConnection.of(request).beginTransfer();
-      queue.accept(neverAForm(request));
+      queue.accept(asBytes(request));
+    } else if (!visit && !hasKnownCharset(request)) {
+      refuse.accept(
+          new Problem(
+              ErrorCode.UNSUPPORTED_MEDIA_TYPE,
+              "Content-Type names an unknown charset. Send UTF-8."));
     } else {
       BodyReader.read(request, queue, refuse);
     }
@@ -125,11 +132,24 @@ final class FrontDoor extends Handler.Wrapper {
     return request.getLength() > 0 || request.getHeaders().contains(HttpHeader.TRANSFER_ENCODING);
   }
 
-  /** curl calls any upload a form, and the first look at a parameter would read it as one. */
-  private static Request neverAForm(Request request) {
-    if (!StringUtils.startsWithIgnoreCase(
-        request.getHeaders().get(HttpHeader.CONTENT_TYPE),
-        MediaType.APPLICATION_FORM_URLENCODED_VALUE)) {
+  private static boolean hasKnownCharset(Request request) {
+    try {
+      Request.getCharset(request);
+      return true;
+    } catch (IllegalArgumentException e) {
+      return false;
+    }
+  }
+
+  /**
+   * curl calls any upload a form, and the first look at a parameter would read it as one. An
+   * import's charset is a parameter, so the header's may be anything.
+   */
+  private static Request asBytes(Request request) {
+    if (hasKnownCharset(request)
+        && !StringUtils.startsWithIgnoreCase(
+            request.getHeaders().get(HttpHeader.CONTENT_TYPE),
+            MediaType.APPLICATION_FORM_URLENCODED_VALUE)) {
       return request;
     }
     HttpFields headers =

@@ -11,7 +11,12 @@ enum Lane {
   /** Large bodies and answers, which are streamed. */
   TRANSFERS,
   /** Health checks and scrapes, which must get through when all else is stuck. */
-  PROBES;
+  PROBES,
+  /**
+   * Not requests yet: headers that are long or come in parts, whose parsing would hold up an I/O
+   * thread.
+   */
+  HEADERS;
 
   private static final Set<String> UPLOADS =
       Set.of("/api/imports", "/console/imports", "/api/batch");
@@ -33,6 +38,7 @@ enum Lane {
       case CHANGES -> threads.changes();
       case TRANSFERS -> threads.transfers();
       case PROBES -> 4;
+      case HEADERS -> 1;
     };
   }
 }

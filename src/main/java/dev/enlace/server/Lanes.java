@@ -13,6 +13,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.stream.Stream;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 import org.springframework.stereotype.Component;
@@ -72,7 +73,8 @@ class Lanes implements AutoCloseable {
   }
 
   boolean areCrowded() {
-    return pools.values().stream()
+    return Stream.of(Lane.VISITS, Lane.READS, Lane.CHANGES, Lane.PROBES)
+        .map(pools::get)
         .anyMatch(pool -> pool.getActiveCount() >= pool.getMaximumPoolSize());
   }
 

@@ -1,88 +1,103 @@
 package dev.enlace.server;
 
 import dev.enlace.domain.BaseUrl;
-import java.io.File;
-import java.io.IOException;
-import java.util.concurrent.ArrayBlockingQueue;
 import org.eclipse.jetty.http.UriCompliance;
 import org.eclipse.jetty.io.EndPoint;
-import org.eclipse.jetty.server.AsyncRequestLogWriter;
 import org.eclipse.jetty.server.Connector;
-import org.eclipse.jetty.server.CustomRequestLog;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
-import org.eclipse.jetty.server.RequestLogWriter;
-import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.server.SecureRequestCustomizer;
 import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
-import org.springframework.boot.jetty.JettyServerCustomizer;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.jetty.servlet.JettyServletWebServerFactory;
 import org.springframework.boot.web.server.WebServerFactoryCustomizer;
-import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.Configuration;
+import org.springframework.stereotype.Component;
 
 /** Puts the front door and its connections into the Jetty that Spring Boot builds. */
-@Configuration(proxyBeanMethods = false)
-class ServerSetup {
-  private static final int MOST_QUEUED_LOG_LINES = 8192;
-  private static final int LONGEST_LOG_LINE = 1000;
+@Component
+class ServerSetup implements WebServerFactoryCustomizer<JettyServletWebServerFactory> {
+  /**
+   * With the megabytes that the system would grow it to, a slow reader shows no progress for
+   * minutes.
+   */
+  private static final int SEND_BUFFER_BYTES = 128 * 1024;
 
-  /** Not applied to a separate management port, unlike a {@link JettyServerCustomizer} bean. */
-  @Bean
-  WebServerFactoryCustomizer<JettyServletWebServerFactory> frontDoor(
+  private final VisitHandler visits;
+  private final Lanes lanes;
+  private final Connections connections;
+  private final BaseUrl base;
+  private final ServerSettings settings;
+
+  ServerSetup(
       VisitHandler visits,
       Lanes lanes,
       Connections connections,
       BaseUrl base,
       ServerSettings settings) {
-    return factory -> {
-      // Jetty's own limit stops accepting, which lets idle connections lock visitors out.
-      factory.setMaxConnections(-1);
-      factory.setThreadPool(ioThreads());
-      factory.setSelectors(selectors());
-      factory.addServerCustomizers(
-          server -> {
-            for (Connector connector : server.getConnectors()) {
-              configure(
-                  (ServerConnector) connector, connections, settings, new Shortcut(visits, server));
-            }
-            // Jetty runs a handler on the I/O thread only if the tree cannot change.
-            server.setDynamic(false);
-            server.setHandler(new FrontDoor(server.getHandler(), visits, lanes, base));
-            writeAccessLogLater(server);
-          });
-    };
+    this.visits = visits;
+    this.lanes = lanes;
+    this.connections = connections;
+    this.base = base;
+    this.settings = settings;
   }
 
-  /** Jetty's own page would name the server and quote the request. */
-  @Bean
-  JettyServerCustomizer problemsForErrors() {
-    return server ->
-        server.setErrorHandler(
-            (request, response, done) -> {
-              Responses.write(Responses.forStatus(response.getStatus()), response, done);
-              return true;
-            });
+  @Override
+  public void customize(JettyServletWebServerFactory factory) {
+    customize(factory, true);
   }
 
-  /** Redirects are answered on these threads, so each core gets one. */
-  private static int selectors() {
-    return Runtime.getRuntime().availableProcessors();
-  }
-
-  private static QueuedThreadPool ioThreads() {
-    var pool = new QueuedThreadPool(3 * selectors() + 16, 4);
+  void customize(JettyServletWebServerFactory factory, boolean takesVisits) {
+    // Redirects are answered on these threads, so each core gets one.
+    int selectors = takesVisits ? Runtime.getRuntime().availableProcessors() : 1;
+    var pool = new QueuedThreadPool(3 * selectors + 16, 4);
     pool.setName("enlace-io");
-    return pool;
+    factory.setThreadPool(pool);
+    factory.setSelectors(selectors);
+    // Jetty's own limit stops accepting, which lets idle connections lock visitors out.
+    factory.setMaxConnections(-1);
+    factory.addServerCustomizers(
+        server -> {
+          for (Connector connector : server.getConnectors()) {
+            configure(
+                (ServerConnector) connector, takesVisits ? new Shortcut(visits, server) : null);
+          }
+          // Jetty runs a handler on the I/O thread only if the tree cannot change.
+          server.setDynamic(false);
+          server.setHandler(new FrontDoor(server.getHandler(), visits, takesVisits, lanes, base));
+          // Jetty's own page would name the server and quote the request.
+          server.setErrorHandler(
+              (request, response, done) -> {
+                Responses.write(Responses.forStatus(response.getStatus()), response, done);
+                return true;
+              });
+          AccessLog.writeLater(server);
+        });
   }
 
-  private static void configure(
-      ServerConnector connector,
-      Connections connections,
-      ServerSettings settings,
-      Shortcut shortcut) {
+  private void configure(ServerConnector connector, @Nullable Shortcut shortcut) {
     HttpConfiguration http =
         connector.getConnectionFactory(HttpConnectionFactory.class).getHttpConfiguration();
+    configure(http);
+    connector.setAcceptQueueSize(settings.acceptQueue());
+    connector.setAcceptedSendBufferSize(SEND_BUFFER_BYTES);
+    // Connections keeps the deadlines.
+    connector.setIdleTimeout(0);
+    connector.addConnectionFactory(
+        new HttpConnectionFactory(http) {
+          @Override
+          public org.eclipse.jetty.io.Connection newConnection(Connector from, EndPoint endPoint) {
+            return configure(
+                shortcut != null && shortcut.suits(endPoint, http)
+                    ? new ShortcutConnection(http, from, endPoint, connections, shortcut, lanes)
+                    : new ClientConnection(http, from, endPoint, connections),
+                from,
+                endPoint);
+          }
+        });
+  }
+
+  private static void configure(HttpConfiguration http) {
     // The cache takes 100 KB on each connection.
     http.setHeaderCacheSize(0);
     // A visit's path is read as it was sent, and Spring Security refuses other ambiguous ones.
@@ -95,46 +110,10 @@ class ServerSetup {
     // Behind a proxy, the request's own scheme and port are not the public ones.
     http.setRelativeRedirectAllowed(true);
     http.setResponseHeaderSize(http.getMaxResponseHeaderSize());
-    connector.setAcceptQueueSize(settings.acceptQueue());
-    // Connections keeps the deadlines.
-    connector.setIdleTimeout(0);
-    connector.addConnectionFactory(
-        new HttpConnectionFactory(http) {
-          @Override
-          public org.eclipse.jetty.io.Connection newConnection(Connector from, EndPoint endPoint) {
-            return configure(
-                shortcut.suits(endPoint, http)
-                    ? new ShortcutConnection(http, from, endPoint, connections, shortcut)
-                    : new ClientConnection(http, from, endPoint, connections),
-                from,
-                endPoint);
-          }
-        });
-  }
-
-  /** An I/O thread may not wait for a disk. */
-  private static void writeAccessLogLater(Server server) {
-    if (server.getRequestLog() instanceof CustomRequestLog log
-        && log.getWriter() instanceof RequestLogWriter file) {
-      var queued =
-          new AsyncRequestLogWriter(
-              file.getFileName(), new ArrayBlockingQueue<>(MOST_QUEUED_LOG_LINES)) {
-            @Override
-            public void write(String line) throws IOException {
-              super.write(
-                  org.apache.commons.lang3.StringUtils.abbreviateMiddle(
-                      line, "...", LONGEST_LOG_LINE));
-            }
-          };
-      queued.setFilenameDateFormat(file.getFilenameDateFormat());
-      queued.setRetainDays(file.getRetainDays());
-      queued.setAppend(file.isAppend());
-      if (file.getFileName() != null) {
-        new File(file.getFileName()).getAbsoluteFile().getParentFile().mkdirs();
-      }
-      var later = new CustomRequestLog(queued, log.getFormatString());
-      later.setIgnorePaths(log.getIgnorePaths());
-      server.setRequestLog(later);
+    SecureRequestCustomizer tls = http.getCustomizer(SecureRequestCustomizer.class);
+    if (tls != null) {
+      // Probes and proxies ask for hosts that the certificate does not name.
+      tls.setSniHostCheck(false);
     }
   }
 }

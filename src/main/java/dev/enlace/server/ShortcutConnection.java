@@ -1,5 +1,7 @@
 package dev.enlace.server;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicLong;
@@ -13,6 +15,7 @@ import org.eclipse.jetty.util.thread.Invocable;
 /** Between two requests, offers what arrives to the {@link Shortcut} before Jetty sees it. */
 final class ShortcutConnection extends ClientConnection {
   private final Shortcut shortcut;
+  private final Lanes lanes;
   private final String peer;
   private final Callback onReadable =
       Callback.from(
@@ -25,9 +28,11 @@ final class ShortcutConnection extends ClientConnection {
       Connector connector,
       EndPoint endPoint,
       Connections connections,
-      Shortcut shortcut) {
+      Shortcut shortcut,
+      Lanes lanes) {
     super(configuration, connector, endPoint, connections);
     this.shortcut = shortcut;
+    this.lanes = lanes;
     this.peer = Responses.peer(getRemoteSocketAddress());
   }
 
@@ -44,7 +49,11 @@ final class ShortcutConnection extends ClientConnection {
   @Override
   public void onFillable() {
     try {
-      if (!(isBetweenRequests() && tryShortcut())) {
+      if (isBetweenRequests()) {
+        tryShortcut();
+      } else if (isInHeaders()) {
+        parseElsewhere();
+      } else {
         super.onFillable();
       }
     } catch (IOException | RuntimeException e) {
@@ -59,24 +68,47 @@ final class ShortcutConnection extends ClientConnection {
         && !getConnector().isShutdown();
   }
 
-  private boolean tryShortcut() throws IOException {
+  private void tryShortcut() throws IOException {
     ByteBuffer request = shortcut.read(getEndPoint());
     bytesRead.lazySet(bytesRead.get() + request.remaining());
     ByteBuffer answer = shortcut.answer(request, peer);
     if (answer != null) {
       answered.lazySet(answered.get() + 1);
     } else if (request.hasRemaining() || getEndPoint().isInputShutdown()) {
-      // Jetty's way to give a connection bytes that were read for it.
-      onUpgradeTo(request);
-      return false;
+      handOver(request);
+      return;
     }
     if (answer == null || getEndPoint().flush(answer)) {
       awaitRequest();
     } else {
+      holdBody(answer.remaining());
       getEndPoint()
-          .write(Callback.from(this::awaitRequest, getEndPoint()::close), BufferUtil.copy(answer));
+          .write(Callback.from(this::written, getEndPoint()::close), BufferUtil.copy(answer));
     }
-    return true;
+  }
+
+  private void handOver(ByteBuffer request) {
+    int length = request.remaining();
+    boolean longHeaders =
+        length == request.capacity()
+            && !ISO_8859_1.decode(request.slice()).toString().contains("\r\n\r\n");
+    // Jetty's way to give a connection bytes that were read for it.
+    onUpgradeTo(request);
+    if (longHeaders) {
+      noteHeaders(length);
+      parseElsewhere();
+    } else {
+      super.onFillable();
+    }
+  }
+
+  private void parseElsewhere() {
+    lanes.run(Lane.HEADERS, super::onFillable, this::drop);
+  }
+
+  private void written() {
+    holdBody(0);
+    awaitRequest();
   }
 
   private void awaitRequest() {

@@ -93,8 +93,7 @@ class TomcatSettings implements EnvironmentPostProcessor {
               name ->
                   log.warn(
                       spellings.get(name)
-                          + " has no effect: Enlace runs on Jetty, which has no such setting."
-                          + " Remove it."));
+                          + " has no effect now that Enlace runs on Jetty. Remove it."));
     }
     if (settings.getProperty("server.http2.enabled", Boolean.class, false)) {
       log.warn(

@@ -6,13 +6,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.enlace.support.Answer;
 import dev.enlace.support.Client;
+import dev.enlace.support.Log;
 import dev.enlace.support.Node;
 import dev.enlace.support.Peer;
+import dev.enlace.support.Programs;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.security.KeyStore;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManagerFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -31,6 +37,7 @@ class FrontDoorTest {
         Arguments.of("/a b c", "Accept: text/html"),
         Arguments.of("/a", "Bad Name: x"),
         Arguments.of("/a", "Content-Length: many"),
+        Arguments.of("/a", "Host: twice"),
         Arguments.of("/" + "a".repeat(70_000), "Accept: */*"),
         Arguments.of("/a", "Cookie: " + "a".repeat(70_000)),
         Arguments.of("/a", "A: b\r\n".repeat(100) + "A: b"),
@@ -44,7 +51,11 @@ class FrontDoorTest {
   @ParameterizedTest(name = "{index}")
   @MethodSource("malformed")
   void aMalformedRequestGetsAProblemThatDoesNotNameTheServer(String target, String header) {
-    Answer answer = http.raw(target, header).refused(400, "invalid_request");
+    Answer answer;
+    try (var log = new Log()) {
+      answer = http.raw(target, header).refused(400, "invalid_request");
+      assertThat(log.count("twice")).isZero();
+    }
 
     assertThat(answer.header("Server")).isNull();
     assertThat(answer.body() + answer.headers()).doesNotContainIgnoringCase("jetty");
@@ -139,6 +150,80 @@ class FrontDoorTest {
       }
 
       assertThat(answers).containsOnly(answers.get(1));
+    }
+  }
+
+  @Test
+  void anUnknownCharsetIsRefusedExceptOnAnImport() {
+    http.with("Content-Type", "application/json; charset=zz")
+        .create(URL)
+        .refused(415, "unsupported_media_type", "charset");
+    http.with("Content-Type", "text/csv; charset=binary")
+        .send("POST", "/api/imports?dry_run=true", URL)
+        .is(200);
+  }
+
+  @Test
+  void anOfferToUpgradeIsIgnored() throws IOException {
+    try (Peer peer = Peer.to(http)) {
+      assertThat(peer.send(Peer.head(http, "GET /" + http.link(URL), "Upgrade: h2c")).status())
+          .isEqualTo(302);
+    }
+  }
+
+  @Test
+  void aManagementPortHasTheSameErrorsAndNoVisits() {
+    try (Node node =
+        Node.start(
+            Node.shared().database(), "management.server.port=0", "server.tomcat.threads.max=4")) {
+      var management =
+          new Client(
+              node.context()
+                  .getEnvironment()
+                  .getRequiredProperty("local.management.port", Integer.class));
+      String code = node.admin().link(URL);
+      node.http().visit(code).is(302);
+
+      management.raw("/%zz").refused(400, "invalid_request");
+      management.get("/actuator/prometheus").is(200);
+      assertThat(management.visit(code).status()).isIn(401, 404);
+    }
+  }
+
+  @Test
+  void underTlsAnyHostIsServed() throws Exception {
+    Path store = Programs.scratchDirectory().resolve("keys.p12");
+    assertThat(
+            new ProcessBuilder(
+                    Path.of(System.getProperty("java.home"), "bin", "keytool").toString(),
+                    "-genkeypair",
+                    "-keyalg",
+                    "EC",
+                    "-dname",
+                    "CN=localhost",
+                    "-storepass",
+                    "secret",
+                    "-keystore",
+                    store.toString())
+                .start()
+                .waitFor())
+        .isZero();
+    var trust = TrustManagerFactory.getInstance("PKIX");
+    trust.init(KeyStore.getInstance(store.toFile(), "secret".toCharArray()));
+    var tls = SSLContext.getInstance("TLS");
+    tls.init(null, trust.getTrustManagers(), null);
+    String code = http.link(URL);
+
+    try (Node node =
+            Node.start(
+                Node.shared().database(),
+                "server.ssl.key-store=" + store,
+                "server.ssl.key-store-password=secret");
+        var peer = new Peer(tls.getSocketFactory().createSocket("127.0.0.1", node.http().port()))) {
+      for (int i = 0; i < 2; i++) {
+        assertThat(peer.send("GET /" + code + " HTTP/1.1\r\nHost: other.example\r\n\r\n").status())
+            .isEqualTo(302);
+      }
     }
   }
 }

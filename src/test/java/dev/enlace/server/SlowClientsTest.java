@@ -278,4 +278,12 @@ class SlowClientsTest {
             connection ->
                 connection.getRemoteSocketAddress().equals(peer.socket().getLocalSocketAddress()));
   }
+
+  @Test
+  void shortHeadersCountForWhatTheyCost() {
+    Peer peer = peer();
+    deliver(peer, "GET /a HTTP/1.1\r\n" + "x:y\r\n".repeat(90));
+
+    await().until(() -> serverSideOf(peer).anyMatch(connection -> connection.heldBytes() > 15_000));
+  }
 }
