@@ -35,7 +35,7 @@ def ours_measured(node, codes):
     before = node.metric("jvm_gc_memory_allocated_bytes_total")
     load, cpu = measured(node, codes)
     allocated = node.metric("jvm_gc_memory_allocated_bytes_total") - before
-    while node.metric("enlace_clicks_pending") + node.metric("enlace_click_details_pending") and not os.environ.get("QUICK"):
+    while node.metric("enlace_clicks_pending") + node.metric("enlace_click_details_pending"):
         time.sleep(0.5)
     return load, cpu, allocated
 

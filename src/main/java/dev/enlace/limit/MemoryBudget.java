@@ -36,7 +36,8 @@ public class MemoryBudget {
 
   /**
    * Raises what this thread's request holds to so many bytes in all, or throws a 429. A request
-   * that is alone always fits.
+   * that is alone always fits. The last quarter is kept for those that have begun, so that few are
+   * refused halfway.
    */
   public void reserve(long bytes) {
     long held = mine.get();
@@ -47,7 +48,7 @@ public class MemoryBudget {
     long before;
     do {
       before = reserved.get();
-      if (before + more > capacity && before > held) {
+      if (before > held && (before + more > capacity || (held == 0 && before > capacity / 4 * 3))) {
         throw Problem.rateLimited(
             "This node's memory for large requests is in use. Try again shortly, or send or ask for"
                 + " less at once.",

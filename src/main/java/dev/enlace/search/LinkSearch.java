@@ -192,15 +192,17 @@ public class LinkSearch {
 
   private Function<JdbcClient, List<StoredLink>> page(
       LinkQuery query, Ordering order, @Nullable String cursor, int limit) {
-    return jdbc ->
-        new PageReader(
-                jdbc,
-                limit,
-                bytes -> {
-                  memory.reserve(bytes);
-                  return true;
-                })
-            .read(query, order, cursor);
+    return jdbc -> {
+      memory.reserve((long) limit * PageReader.LINK_BYTES);
+      return new PageReader(
+              jdbc,
+              limit,
+              bytes -> {
+                memory.reserve(bytes);
+                return true;
+              })
+          .read(query, order, cursor);
+    };
   }
 
   private List<LinkView> views(List<StoredLink> links) {

@@ -35,7 +35,7 @@ final class PageReader {
   private static final int ROWS_AT_ONCE = 200;
 
   /** A link's objects, and those that show it, apart from its settings' values. */
-  private static final int LINK_BYTES = 700;
+  static final int LINK_BYTES = 700;
 
   private final JdbcClient jdbc;
   private final int limit;

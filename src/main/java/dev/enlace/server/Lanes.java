@@ -50,7 +50,7 @@ class Lanes implements AutoCloseable {
           new ThreadPoolExecutor(
               size,
               size,
-              60,
+              0,
               SECONDS,
               new LinkedBlockingQueue<>(MOST_QUEUED),
               new CustomizableThreadFactory("enlace-" + name + "-"),
@@ -58,7 +58,8 @@ class Lanes implements AutoCloseable {
                 refused.increment();
                 ((Job) job).refusal().run();
               });
-      pool.allowCoreThreadTimeOut(true);
+      // An I/O thread that had to start a hundred of them would hold its visits up.
+      pool.prestartAllCoreThreads();
       Gauge.builder("enlace.requests.queued", pool.getQueue(), Collection::size)
           .description("Requests waiting for a thread")
           .tag("lane", name)
