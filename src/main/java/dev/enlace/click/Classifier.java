@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.enlace.analytics.AnalyticsSettings;
 import dev.enlace.visitor.Agent;
-import dev.enlace.visitor.Agents;
 import dev.enlace.visitor.Countries;
 import dev.enlace.visitor.Visit;
 import io.micrometer.core.instrument.Counter;
@@ -16,6 +15,7 @@ import java.util.Map;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 import org.springframework.scheduling.annotation.Scheduled;
@@ -24,19 +24,16 @@ import org.springframework.stereotype.Component;
 /**
  * Turns what requests said into names, away from the request threads.
  *
- * <p>Request threads offer to a bounded queue; a timer empties it, and {@link ClickWriter} takes
- * the result. A click that finds the queue full, or whose user agent is new when too many have
- * been, is kept as a bare number: unclassified, among the bots. Totals do not pass through here.
+ * <p>Request threads offer to a bounded queue; a timer empties it into {@link PendingDetails}. A
+ * request that finds the queue full classifies its own click, all but the browser's name, and adds
+ * it to a bounded map. When that is full too, clicks are kept as bare numbers: unclassified. Totals
+ * do not pass through here.
  */
 @Component
 class Classifier {
   private static final int MOST_QUEUED = 16_384;
-  private static final int MOST_BARE_LINKS = 50_000;
-
-  /** New user agents take a millisecond each. This allows a burst, and then 100 a second. */
-  private static final int PARSES_SAVED_UP = 2000;
-
-  private static final int PARSES_EACH_ROUND = 5;
+  private static final int MOST_NAMED_OVERFLOW = 10_000;
+  private static final int MOST_OVERFLOW = 50_000;
 
   private record Click(
       Clicked link,
@@ -46,26 +43,27 @@ class Classifier {
       boolean prefetch,
       Countries.@Nullable Clues clues) {}
 
+  private record Overflow(PendingDetails.Slot slot, PendingDetails.@Nullable Names names) {}
+
   private final boolean enabled;
-  private final Agents agents;
   private final Countries countries;
+  private final PendingDetails pending;
   private final Clock clock;
   private final Counter shed;
   private final BlockingQueue<Click> queue = new ArrayBlockingQueue<>(MOST_QUEUED);
-  private final Map<Clicked, Long> bare = new ConcurrentHashMap<>();
+  private final Map<Overflow, Long> overflow = new ConcurrentHashMap<>();
   private final Referrers referrers = new Referrers();
-  private final PendingDetails pending = new PendingDetails();
-  private int parses = PARSES_SAVED_UP;
+  private final AgentNames agents = new AgentNames();
 
   Classifier(
       AnalyticsSettings settings,
-      Agents agents,
       Countries countries,
+      PendingDetails pending,
       Clock clock,
       MeterRegistry meters) {
     this.enabled = settings.enabled();
-    this.agents = agents;
     this.countries = countries;
+    this.pending = pending;
     this.clock = clock;
     this.shed = meters.counter("enlace.click.details.shed");
   }
@@ -79,69 +77,68 @@ class Classifier {
         new Click(
             link,
             clock.millis(),
-            header(visit, HttpHeaders.USER_AGENT, Agents.LONGEST),
-            header(visit, HttpHeaders.REFERER, Referrers.LONGEST),
+            StringUtils.left(visit.header(HttpHeaders.USER_AGENT), Agent.LONGEST + 1),
+            StringUtils.left(visit.header(HttpHeaders.REFERER), Referrers.LONGEST),
             visit.isPrefetch(),
             countries.cluesIn(visit));
     if (!queue.offer(click)) {
       shed.increment();
-      if (bare.size() < MOST_BARE_LINKS || bare.containsKey(link)) {
-        bare.merge(link, 1L, Long::sum);
-      }
+      keepAside(click);
+    }
+  }
+
+  private void keepAside(Click click) {
+    AgentNames.Named agent = AgentNames.Named.quickly(click.userAgent());
+    var key =
+        new Overflow(slot(click, agent), names(click, agent, Referrers.parse(click.referrer())));
+    if (overflow.size() >= MOST_NAMED_OVERFLOW && !overflow.containsKey(key)) {
+      key = new Overflow(PendingDetails.Slot.of(click.link(), click.millis(), true), null);
+    }
+    if (overflow.size() < MOST_OVERFLOW || overflow.containsKey(key)) {
+      overflow.merge(key, 1L, Long::sum);
     }
   }
 
   @Scheduled(fixedDelay = 50)
   synchronized void classify() {
-    parses = Math.min(PARSES_SAVED_UP, parses + PARSES_EACH_ROUND);
+    agents.nextRound();
     var clicks = new ArrayList<Click>();
     queue.drainTo(clicks);
-    clicks.forEach(this::add);
-    for (Clicked link : List.copyOf(bare.keySet())) {
-      pending.addUnclassified(link, clock.millis(), requireNonNull(bare.remove(link)));
+    for (Click click : clicks) {
+      AgentNames.Named agent = agents.of(click.userAgent(), this::hasTime);
+      PendingDetails.Names names = names(click, agent, referrers.hostOf(click.referrer()));
+      if (!pending.add(slot(click, agent), names, 1) || agent.shed()) {
+        shed.increment();
+      }
+    }
+    for (Overflow key : List.copyOf(overflow.keySet())) {
+      pending.add(key.slot(), key.names(), requireNonNull(overflow.remove(key)));
     }
   }
 
-  synchronized List<Batch.Detail> take() {
-    classify();
-    return pending.take();
+  /** Looking for names must not let the queue fill. */
+  private boolean hasTime() {
+    return queue.size() < MOST_QUEUED / 4;
   }
 
-  synchronized boolean isBehind() {
-    return pending.isBehind();
+  int waiting() {
+    return queue.size() + overflow.size();
   }
 
-  synchronized int waiting() {
-    return pending.size() + queue.size() + bare.size();
-  }
-
-  private void add(Click click) {
-    Agent agent = agents.ifKnown(click.userAgent());
-    if (agent == null && parses > 0) {
-      parses--;
-      agent = agents.of(click.userAgent());
-    }
-    if (agent == null) {
-      shed.increment();
-      pending.addUnclassified(click.link(), click.millis(), 1);
-      return;
-    }
-    var names =
-        new PendingDetails.Names(
-            referrers.hostOf(click.referrer()),
-            click.clues() == null ? null : countries.of(click.clues()),
-            agent);
-    if (!pending.add(
+  private static PendingDetails.Slot slot(Click click, AgentNames.Named named) {
+    return PendingDetails.Slot.of(
         click.link(),
         click.millis(),
-        click.prefetch() || agent.kind() != Agent.Kind.BROWSER,
-        names)) {
-      shed.increment();
-    }
+        click.prefetch() || named.agent().kind() != Agent.Kind.BROWSER);
   }
 
-  private static @Nullable String header(Visit visit, String name, int longest) {
-    String value = visit.header(name);
-    return value == null || value.length() <= longest ? value : value.substring(0, longest);
+  private PendingDetails.Names names(
+      Click click, AgentNames.Named named, @Nullable String referrer) {
+    return new PendingDetails.Names(
+        referrer,
+        click.clues() == null ? null : countries.of(click.clues()),
+        named.name(),
+        named.agent().system(),
+        named.agent().device());
   }
 }

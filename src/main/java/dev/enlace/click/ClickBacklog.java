@@ -53,10 +53,11 @@ class ClickBacklog {
 
   @Scheduled(fixedDelay = 1000)
   void dropApplied() {
-    Sent oldest = own.peek();
-    if (oldest != null && !heartbeat.isFailing()) {
-      long applied = store.lastApplied(oldest.writer());
-      own.removeIf(sent -> sent.number() <= applied);
+    if (!heartbeat.isFailing()) {
+      for (UUID writer : own.stream().map(Sent::writer).distinct().toList()) {
+        long applied = store.lastApplied(writer);
+        own.removeIf(sent -> sent.writer().equals(writer) && sent.number() <= applied);
+      }
     }
   }
 

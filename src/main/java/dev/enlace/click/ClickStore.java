@@ -21,7 +21,10 @@ class ClickStore implements ClickSink {
       where w.batch < excluded.batch
       """;
 
-  /** An upsert probes the index for each row, whatever the planner believes about the table. */
+  /**
+   * An upsert probes the index for each row, whatever the planner believes about the table. Rows
+   * are locked in order, so writers cannot deadlock.
+   */
   private static final String ADD =
       """
       insert into click_totals as t
@@ -49,15 +52,19 @@ class ClickStore implements ClickSink {
   public void accept(Batch batch) {
     transaction.executeWithoutResult(
         status -> {
-          rollups.lock();
+          if (!batch.details().isEmpty()) {
+            rollups.lock();
+          }
           if (jdbc.sql(CLAIM).params(batch.writer(), batch.number()).update() == 1) {
             Set<Clicked> lost = lost(batch);
             List<Batch.Total> totals =
                 batch.totals().stream().filter(total -> !lost.contains(total.link())).toList();
-            jdbc.sql(ADD)
-                .param(totals.stream().mapToLong(total -> total.link().linkId()).toArray())
-                .param(totals.stream().mapToLong(Batch.Total::clicks).toArray())
-                .update();
+            if (!totals.isEmpty()) {
+              jdbc.sql(ADD)
+                  .param(totals.stream().mapToLong(total -> total.link().linkId()).toArray())
+                  .param(totals.stream().mapToLong(Batch.Total::clicks).toArray())
+                  .update();
+            }
             rollups.add(
                 batch.details().stream()
                     .filter(detail -> !lost.contains(detail.link()))

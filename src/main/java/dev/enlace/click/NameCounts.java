@@ -39,21 +39,21 @@ final class NameCounts {
   }
 
   /** Counts a name, or "other" if it is new and there are so many. Returns the names added. */
-  int count(Dimension dimension, @Nullable String name, int mostNames) {
+  int count(Dimension dimension, @Nullable String name, long times, int mostNames) {
     if (name == null) {
       return 0;
     }
     int at = place(name, dimension.ordinal());
     if (names[at] != null) {
-      counts[at] += ONE;
+      counts[at] += times * ONE;
       return 0;
     }
     boolean referrer = dimension == Dimension.REFERRERS;
     if ((referrer ? referrers : size - referrers) >= mostNames && !name.equals(Dimension.OTHER)) {
-      return count(dimension, Dimension.OTHER, mostNames);
+      return count(dimension, Dimension.OTHER, times, mostNames);
     }
     names[at] = name;
-    counts[at] = (long) ONE + dimension.ordinal();
+    counts[at] = times * ONE + dimension.ordinal();
     referrers += referrer ? 1 : 0;
     if (++size > names.length * 3 / 4) {
       grow();

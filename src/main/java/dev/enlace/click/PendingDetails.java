@@ -1,21 +1,23 @@
 package dev.enlace.click;
 
 import dev.enlace.analytics.Dimension;
-import dev.enlace.visitor.Agent;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
 
 /**
- * Classified clicks, added up by link and quarter of an hour, oldest first. Not thread-safe.
+ * Classified clicks, added up by link and quarter of an hour, oldest first.
  *
  * <p>Only so many tallies leave each second, so the busier the node, the more clicks share one
- * write. Past its bound it takes no new names, and a little further no new tallies.
+ * write. Past its bound it takes no new referrers, countries or browsers, and a little further no
+ * new tallies.
  */
-final class PendingDetails {
+@Component
+class PendingDetails {
   private static final long QUARTER_MILLIS = 15 * 60_000;
   private static final int MOST_NAMES = 100;
 
@@ -25,50 +27,54 @@ final class PendingDetails {
   private static final int MOST_WEIGHT = 600_000;
   private static final int BATCH_WEIGHT = 15_000;
 
-  private record Slot(Clicked link, long quarter, boolean bot) {}
+  record Slot(Clicked link, long quarter, boolean bot) {
+    static Slot of(Clicked link, long millis, boolean bot) {
+      return new Slot(link, Math.floorDiv(millis, QUARTER_MILLIS), bot);
+    }
+  }
 
   private final Map<Slot, NameCounts> tallies = new LinkedHashMap<>();
   private int weight;
 
   /** The names of one click. Null is unknown. */
-  record Names(@Nullable String referrer, @Nullable String country, Agent agent) {}
+  record Names(
+      @Nullable String referrer,
+      @Nullable String country,
+      @Nullable String browser,
+      @Nullable String system,
+      @Nullable String device) {}
 
-  /** Returns false if there was no room for all of it. */
-  boolean add(Clicked link, long millis, boolean bot, Names names) {
-    NameCounts tally = tally(link, millis, bot);
+  /** Clicks with no names are unclassified. Returns false if there was no room for all of it. */
+  synchronized boolean add(Slot slot, @Nullable Names names, long clicks) {
+    NameCounts tally = tally(slot);
     if (tally == null) {
       return false;
     }
     boolean room = weight < MOST_WEIGHT * 9 / 10;
     int most = room ? MOST_NAMES : 0;
-    tally.add(1, 0);
-    weight +=
-        tally.count(Dimension.REFERRERS, names.referrer(), most)
-            + tally.count(Dimension.COUNTRIES, names.country(), most)
-            + tally.count(Dimension.BROWSERS, names.agent().name(), most)
-            + tally.count(Dimension.SYSTEMS, names.agent().system(), most)
-            + tally.count(Dimension.DEVICES, names.agent().device(), most);
+    tally.add(clicks, names == null ? clicks : 0);
+    if (names != null) {
+      weight +=
+          tally.count(Dimension.REFERRERS, names.referrer(), clicks, most)
+              + tally.count(Dimension.COUNTRIES, names.country(), clicks, most)
+              + tally.count(Dimension.BROWSERS, names.browser(), clicks, most)
+              + tally.count(Dimension.SYSTEMS, names.system(), clicks, Integer.MAX_VALUE)
+              + tally.count(Dimension.DEVICES, names.device(), clicks, Integer.MAX_VALUE);
+    }
     return room;
   }
 
-  void addUnclassified(Clicked link, long millis, long clicks) {
-    NameCounts tally = tally(link, millis, true);
-    if (tally != null) {
-      tally.add(clicks, clicks);
-    }
-  }
-
-  int size() {
+  synchronized int size() {
     return tallies.size();
   }
 
   /** Whether one batch a second is too little. */
-  boolean isBehind() {
+  synchronized boolean isBehind() {
     return weight > MOST_WEIGHT * 3 / 4;
   }
 
   /** Removes one batch's worth of the oldest. */
-  List<Batch.Detail> take() {
+  synchronized List<Batch.Detail> take() {
     var taken = new ArrayList<Batch.Detail>();
     int goal = weight - BATCH_WEIGHT;
     for (var entries = tallies.entrySet().iterator(); entries.hasNext() && weight > goal; ) {
@@ -84,8 +90,7 @@ final class PendingDetails {
     return taken;
   }
 
-  private @Nullable NameCounts tally(Clicked link, long millis, boolean bot) {
-    var slot = new Slot(link, Math.floorDiv(millis, QUARTER_MILLIS), bot);
+  private @Nullable NameCounts tally(Slot slot) {
     NameCounts tally = tallies.get(slot);
     if (tally == null && weight < MOST_WEIGHT) {
       tally = new NameCounts();

@@ -4,7 +4,6 @@ import dev.enlace.analytics.Dimension;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -19,28 +18,42 @@ final class Referrers {
       Pattern.compile("[a-z][a-z0-9+.-]*://(?:[^@]*@)?([a-z0-9_.-]{1,100}?|\\[.*])\\.?(?::\\d*)?");
   private static final Pattern ADDRESS = Pattern.compile("[\\d.]+|\\[.*");
 
-  private final Map<String, Optional<String>> hostsByOrigin = new HashMap<>();
+  private final Map<String, String> hostsByOrigin = new HashMap<>();
 
-  /** Null if there is no host. An IP address is never kept, so it counts as "other". */
+  /** As {@link #parse}, but quicker. */
   @Nullable String hostOf(@Nullable String referrer) {
-    int end = referrer == null ? -1 : referrer.indexOf("://");
-    if (referrer == null || end < 0) {
-      return null;
+    if (hostsByOrigin.size() >= MOST_KNOWN) {
+      hostsByOrigin.clear();
+    }
+    return referrer == null || referrer.isEmpty()
+        ? null
+        : hostsByOrigin.computeIfAbsent(origin(referrer), Referrers::host);
+  }
+
+  /**
+   * Null if there is no referrer. What has no host name counts as "other": an IP address is never
+   * kept.
+   */
+  static @Nullable String parse(@Nullable String referrer) {
+    return referrer == null || referrer.isEmpty() ? null : host(origin(referrer));
+  }
+
+  private static String origin(String referrer) {
+    int end = referrer.indexOf("://");
+    if (end < 0) {
+      return "";
     }
     end += 3;
     while (end < referrer.length() && "/?#".indexOf(referrer.charAt(end)) < 0) {
       end++;
     }
-    if (hostsByOrigin.size() >= MOST_KNOWN) {
-      hostsByOrigin.clear();
-    }
-    return hostsByOrigin.computeIfAbsent(referrer.substring(0, end), Referrers::parse).orElse(null);
+    return referrer.substring(0, end);
   }
 
-  private static Optional<String> parse(String origin) {
+  private static String host(String origin) {
     Matcher parts = ORIGIN.matcher(origin.toLowerCase(Locale.ROOT));
-    return parts.matches()
-        ? Optional.of(ADDRESS.matcher(parts.group(1)).matches() ? Dimension.OTHER : parts.group(1))
-        : Optional.empty();
+    return parts.matches() && !ADDRESS.matcher(parts.group(1)).matches()
+        ? parts.group(1)
+        : Dimension.OTHER;
   }
 }

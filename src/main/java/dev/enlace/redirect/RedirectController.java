@@ -16,7 +16,6 @@ import dev.enlace.postgres.Failures;
 import dev.enlace.problem.Problem;
 import dev.enlace.server.VisitHandler;
 import dev.enlace.visitor.Agent;
-import dev.enlace.visitor.Agents;
 import dev.enlace.visitor.Visit;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
@@ -31,7 +30,7 @@ class RedirectController implements VisitHandler {
   private final BaseUrl base;
   private final ClickRecorder clicks;
   private final ClickLimits limits;
-  private final Agents agents;
+
   private final Redirects redirects;
   private final VisitorPages pages;
   private final RedirectMetrics metrics;
@@ -44,7 +43,6 @@ class RedirectController implements VisitHandler {
       BaseUrl base,
       ClickRecorder clicks,
       ClickLimits limits,
-      Agents agents,
       Redirects redirects,
       VisitorPages pages,
       RedirectMetrics metrics,
@@ -55,7 +53,7 @@ class RedirectController implements VisitHandler {
     this.base = base;
     this.clicks = clicks;
     this.limits = limits;
-    this.agents = agents;
+
     this.redirects = redirects;
     this.pages = pages;
     this.metrics = metrics;
@@ -148,7 +146,7 @@ class RedirectController implements VisitHandler {
         || (visit.isGet()
             && !address.preview()
             && !visit.isPrefetch()
-            && agents.of(visit.header(HttpHeaders.USER_AGENT)).kind() != Agent.Kind.FETCHER);
+            && Agent.of(visit.header(HttpHeaders.USER_AGENT)).kind() != Agent.Kind.ROBOT);
   }
 
   private Reply noLink(Visit visit, Address address) {

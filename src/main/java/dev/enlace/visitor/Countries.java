@@ -49,9 +49,13 @@ public class Countries implements AutoCloseable {
     }
   }
 
+  public boolean hasSource() {
+    return !header.isEmpty() || file != null;
+  }
+
   /** Null if no source of countries is configured. */
   public @Nullable Clues cluesIn(Visit visit) {
-    if (header.isEmpty() && file == null) {
+    if (!hasSource()) {
       return null;
     }
     String claimed = header.isEmpty() ? null : visit.header(header);
@@ -70,13 +74,16 @@ public class Countries implements AutoCloseable {
     }
     try {
       Map<?, ?> entry = file.get(address, Map.class);
-      // MaxMind and DB-IP nest the code; IPinfo and others do not.
-      return entry == null
-          ? null
-          : code(
-              entry.get("country") instanceof Map<?, ?> country
-                  ? country.get("iso_code")
-                  : entry.get("country_code"));
+      if (entry == null) {
+        return null;
+      }
+      // MaxMind and DB-IP nest the code. IPinfo's "country" is the code, or a name beside
+      // "country_code".
+      Object country = entry.get("country");
+      return code(
+          country instanceof Map<?, ?> nested
+              ? nested.get("iso_code")
+              : entry.containsKey("country_code") ? entry.get("country_code") : country);
     } catch (IOException | RuntimeException e) {
       return null;
     }

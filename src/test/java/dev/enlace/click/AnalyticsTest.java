@@ -1,12 +1,15 @@
 package dev.enlace.click;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.enlace.support.Answer;
 import dev.enlace.support.Client;
 import dev.enlace.support.Database;
 import dev.enlace.support.Node;
 import dev.enlace.support.Race;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -17,8 +20,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class AnalyticsTest {
   private static final String URL = "https://example.com/";
   private static final String FIREFOX =
@@ -50,6 +57,7 @@ class AnalyticsTest {
 
   private Answer report(String code, String query) {
     node.bean(ClickWriter.class).flush();
+    node.bean(DetailWriter.class).drain();
     return owner.get("/urls/" + code + "/analytics?" + query).is(200);
   }
 
@@ -146,7 +154,7 @@ class AnalyticsTest {
     for (String wrong :
         List.of(
             "tz=Mars",
-            "interval=week",
+            "interval=year",
             "from=soon",
             "from=2999-01-01",
             "interval=hour&from=2001-01-01")) {
@@ -194,8 +202,9 @@ class AnalyticsTest {
     String code = owner.link(URL);
     clickAt(code, "2024-03-01T10:05:00Z", "2024-03-01T10:50:00Z", "2024-03-01T23:00:00Z");
     String range = "from=2024-03-01&to=2024-03-02";
+    node.clock().advance(Duration.ofDays(2));
     String before = report(code, range).body();
-    for (int[] daysAndRows : new int[][] {{8, 2}, {30, 1}}) {
+    for (int[] daysAndRows : new int[][] {{6, 2}, {30, 1}}) {
       node.clock().advance(Duration.ofDays(daysAndRows[0]));
       node.runTimers("rollupCompaction");
       assertThat(
@@ -230,23 +239,85 @@ class AnalyticsTest {
     IntStream.range(0, 200)
         .forEach(i -> person.with("Referer", "https://site" + i + ".example/").visit(code));
     Map<String, Long> referrers = rows(report(code, "audience=all"), "referrers");
-    assertThat(referrers).hasSize(52).containsEntry("other", 150L).containsEntry("unknown", 4L);
+    assertThat(referrers).hasSize(51).containsEntry("other", 154L).doesNotContainKey("unknown");
   }
 
   @Test
-  void aFullQueueShedsDetailAndKeepsTheTotal() {
+  void aFullQueueShedsOnlyTheBrowsersNameAndDelaysNoTotal() {
     String code = owner.link(URL);
-    Classifier classifier = node.bean(Classifier.class);
-    synchronized (classifier) {
+    Client referred = person.with("Referer", "https://news.example/").with("CF-IPCountry", "DE");
+    synchronized (node.bean(Classifier.class)) {
       Race.run(
           4,
-          runner -> IntStream.range(0, 4200).map(i -> person.visit(code).is(302).status()).sum());
+          runner -> IntStream.range(0, 4200).map(i -> referred.visit(code).is(302).status()).sum());
+      await().until(() -> owner.clicks(code) == 16_800);
     }
     Answer report = report(code, "");
-    assertThat(report.number("clicks")).isEqualTo(owner.clicks(code)).isEqualTo(16_800);
-    assertThat(report.number("unclassified_clicks"))
-        .isEqualTo((long) owner.metric("enlace_click_details_shed_total"))
-        .isEqualTo(16_800 - 16_384);
+    assertThat(report.number("human_clicks")).isEqualTo(16_800);
+    assertThat(
+            Stream.of("referrers", "countries", "systems", "devices")
+                .map(kind -> rows(report, kind)))
+        .containsExactly(
+            Map.of("news.example", 16_800L),
+            Map.of("DE", 16_800L),
+            Map.of("Windows", 16_800L),
+            Map.of("desktop", 16_800L));
+    assertThat(rows(report, "browsers")).isEqualTo(Map.of("Firefox", 16_384L, "unknown", 416L));
+  }
+
+  /** Last, because it uses up the ration of names. */
+  @Test
+  @Order(Integer.MAX_VALUE)
+  void peopleWhoseStringsAllDifferStayPeople() {
+    String code = owner.link(URL);
+    String phone =
+        "Mozilla/5.0 (Linux; Android 14; SM-S%d Build/UP1A; wv) AppleWebKit/537.36 (KHTML, like"
+            + " Gecko) Version/4.0 Chrome/124.0.0.0 Mobile Safari/537.36 ";
+    synchronized (node.bean(Classifier.class)) {
+      Race.run(
+          4,
+          runner ->
+              IntStream.range(0, 1500)
+                  .map(
+                      i ->
+                          node.http()
+                              .with(
+                                  "User-Agent",
+                                  phone.formatted(4 * i + runner)
+                                      + (runner == 0
+                                          ? "Instagram 333.0.0.42.91 Android"
+                                          : "Shop/7"))
+                              .visit(code)
+                              .is(302)
+                              .status())
+                  .sum());
+    }
+    Answer report = report(code, "");
+    assertThat(report.number("human_clicks")).isEqualTo(6000);
+    assertThat(rows(report, "systems")).isEqualTo(Map.of("Android", 6000L));
+    assertThat(rows(report, "devices")).isEqualTo(Map.of("mobile", 6000L));
+    assertThat(rows(report, "browsers")).containsEntry("Instagram", 1500L).containsKey("unknown");
+  }
+
+  @Test
+  void totalsGoOutWhileDetailsCannot() throws SQLException {
+    String code = owner.link(URL);
+    try (Connection held = node.database().holding("lock table click_rollups")) {
+      person.visit(code).is(302);
+      await().until(() -> node.database().waiting() > 0);
+      person.visit(code).is(302);
+      await().until(() -> owner.clicks(code) == 2);
+      held.rollback();
+    }
+    assertThat(report(code, "").number("human_clicks")).isEqualTo(2);
+  }
+
+  @Test
+  void everyKindOfCountryFileIsRead() {
+    String code = owner.link(URL);
+    Stream.of("192.0.2.1", "2001:db8::1", "198.51.100.1", "203.0.113.1")
+        .forEach(address -> person.with("X-Forwarded-For", address).visit(code));
+    assertThat(rows(report(code, ""), "countries")).containsOnlyKeys("PT", "NZ", "JP", "BR");
   }
 
   @Test

@@ -26,7 +26,7 @@ class NameCountsTest {
       Dimension dimension = Dimension.values()[random.nextInt(Dimension.values().length)];
       // "Aa" and "BB" have the same hash code.
       String name = (random.nextBoolean() ? "Aa" : "BB") + random.nextInt(60);
-      counts.count(dimension, name, Integer.MAX_VALUE);
+      counts.count(dimension, name, 1, Integer.MAX_VALUE);
       expected.computeIfAbsent(dimension, absent -> new HashMap<>()).merge(name, 1L, Long::sum);
     }
     assertThat(breakdowns()).isEqualTo(expected);
@@ -34,15 +34,16 @@ class NameCountsTest {
 
   @Test
   void newNamesPastTheCapCountAsOther() {
-    Stream.of("a", "b", "c", "a", "d").forEach(name -> counts.count(Dimension.REFERRERS, name, 2));
+    Stream.of("a", "b", "c", "a", "d")
+        .forEach(name -> counts.count(Dimension.REFERRERS, name, 1, 2));
     assertThat(breakdowns().get(Dimension.REFERRERS))
         .isEqualTo(Map.of("a", 2L, "b", 1L, "other", 2L));
   }
 
   @Test
   void referrersCannotCrowdOutTheOtherBreakdowns() {
-    Stream.of("a", "b", "c").forEach(name -> counts.count(Dimension.REFERRERS, name, 2));
-    counts.count(Dimension.BROWSERS, "Firefox", 2);
+    Stream.of("a", "b", "c").forEach(name -> counts.count(Dimension.REFERRERS, name, 1, 2));
+    counts.count(Dimension.BROWSERS, "Firefox", 1, 2);
     assertThat(breakdowns().get(Dimension.BROWSERS)).isEqualTo(Map.of("Firefox", 1L));
   }
 }
