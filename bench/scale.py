@@ -124,7 +124,8 @@ def analytics(stack):
         insert into click_rollups
         select 1, starts_at, minutes, bot, minutes * 50, 0, (
           select json_object_agg(kind, (select json_object_agg(kind || n || '.example', minutes) from generate_series(1, names) n))
-          from (values ('referrers', 50), ('countries', 50), ('browsers', 25), ('systems', 10), ('devices', 4)) kinds (kind, names))
+          from (values ('referrers', 50), ('countries', 50), ('browsers', 25), ('systems', 10), ('devices', 4)) kinds (kind, names)),
+          (select json_agg(json_build_array(n, 750, 0)) from generate_series(0, minutes / 15 - 1) n where minutes > 15)
         from (values (15, 7, 0), (60, 35, 7), (1440, 730, 35)) ages (minutes, oldest, newest), unnest('{t,f}'::boolean[]) bot, date_trunc('day', now(), 'UTC') today,
           generate_series(today - oldest * interval '24h', today - newest * interval '24h' - interval '1s', minutes * interval '1m') starts_at;
         analyze""")

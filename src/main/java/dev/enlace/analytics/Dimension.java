@@ -14,6 +14,9 @@ public enum Dimension {
   /** The name under which all but the largest are counted. */
   public static final String OTHER = "other";
 
+  /** The name of whatever a breakdown lacks of the clicks. */
+  static final String UNKNOWN = "unknown";
+
   @JsonValue
   public String text() {
     return name().toLowerCase(Locale.ROOT);

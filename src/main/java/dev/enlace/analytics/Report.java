@@ -1,11 +1,14 @@
 package dev.enlace.analytics;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.enlace.link.Status;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  * @param unclassifiedClicks those of the bots' clicks whose detail was shed
  * @param importedClicks totals carried in from elsewhere. They have no times, and are in no other
  *     figure
+ * @param dayOnlyClicks clicks of which only the day is known. By the hour they are here, and in no
+ *     other figure
+ * @param previous the period before, or null if it is no longer kept or this one has not begun
  * @param topLinks null for a single link, and where ranking would take too long
  */
 @Schema(name = "Analytics")
@@ -29,6 +35,8 @@ public record Report(
     long botClicks,
     long unclassifiedClicks,
     long importedClicks,
+    long dayOnlyClicks,
+    @Nullable Totals previous,
     List<Bucket> series,
     List<Row> referrers,
     List<Row> countries,
@@ -37,9 +45,17 @@ public record Report(
     List<Row> devices,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<TopLink> topLinks) {
 
-  /** One hour, day or month. {@code label} is its start on the caller's clock. */
+  /** One hour, day, week or month. {@code label} is its start on the caller's clock. */
   public record Bucket(
-      Instant start, String label, long clicks, long humanClicks, long botClicks) {}
+      Instant start,
+      String label,
+      long clicks,
+      long humanClicks,
+      long botClicks,
+      long unclassifiedClicks) {}
+
+  /** The clicks of another period. */
+  public record Totals(Instant from, Instant to, long clicks, long humanClicks, long botClicks) {}
 
   /** One name in a breakdown. */
   public record Row(String name, long clicks) {}
@@ -51,6 +67,7 @@ public record Report(
       String domain,
       String longUrl,
       @Nullable String title,
+      Status status,
       long clicks) {}
 
   /** The breakdowns under their JSON names. */
@@ -61,6 +78,33 @@ public record Report(
     all.put("browsers", browsers);
     all.put("systems", systems);
     all.put("devices", devices);
+    return all;
+  }
+
+  /**
+   * The breakdowns as a reader would name their rows: with "direct" and "unclassified" out of
+   * "unknown".
+   */
+  public Map<String, List<Row>> explainedBreakdowns() {
+    long unclassified = audience.equals("people") ? 0 : unclassifiedClicks;
+    Map<String, List<Row>> all = breakdowns();
+    all.replaceAll(
+        (kind, rows) ->
+            rows.stream()
+                .flatMap(
+                    row -> {
+                      if (!row.name.equals(Dimension.UNKNOWN)) {
+                        return Stream.of(row);
+                      }
+                      long bare = Math.min(row.clicks, unclassified);
+                      return Stream.of(
+                          new Row(
+                              kind.equals("referrers") ? "direct" : row.name, row.clicks - bare),
+                          new Row("unclassified", bare));
+                    })
+                .filter(row -> row.clicks > 0)
+                .sorted(Comparator.comparingLong(Row::clicks).reversed())
+                .toList());
     return all;
   }
 }

@@ -72,7 +72,10 @@ public class Rollups {
         oldest(minutes, before, mostRows, " returning *")
             .query(
                 (row, n) -> {
-                  add(row, tallies.computeIfAbsent(slot(row, intoMinutes), slot -> new Tally()));
+                  add(
+                      row,
+                      tallies.computeIfAbsent(slot(row, intoMinutes), slot -> new Tally()),
+                      intoMinutes);
                   return row.getLong("link_id");
                 })
             .list();
@@ -113,16 +116,18 @@ public class Rollups {
         .param(minutes)
         .query(
             row -> {
-              add(row, requireNonNull(tallies.get(slot(row, minutes))));
+              add(row, requireNonNull(tallies.get(slot(row, minutes))), minutes);
             });
     tallies.values().forEach(tally -> tally.keepLargest(MOST_NAMES));
     jdbc.sql(
             """
             insert into click_rollups
-            select link_id, to_timestamp(second), ?, bot, clicks, unclassified, breakdowns
-            from %s, ?::bigint[], ?::bigint[], ?::text[]) s (link_id, second, bot, clicks, unclassified, breakdowns)
+            select link_id, to_timestamp(second), ?, bot, clicks, unclassified, breakdowns, steps
+            from %s, ?::bigint[], ?::bigint[], ?::text[], ?::text[])
+              s (link_id, second, bot, clicks, unclassified, breakdowns, steps)
             on conflict (link_id, starts_at, minutes, bot) do update set clicks = excluded.clicks,
-              unclassified = excluded.unclassified, breakdowns = excluded.breakdowns
+              unclassified = excluded.unclassified, breakdowns = excluded.breakdowns,
+              steps = excluded.steps
             """
                 .formatted(SLOTS))
         .param(minutes)
@@ -130,6 +135,14 @@ public class Rollups {
         .param(tallies.values().stream().mapToLong(Tally::clicks).toArray())
         .param(tallies.values().stream().mapToLong(Tally::unclassified).toArray())
         .param(tallies.values().stream().map(Tally::json).toArray(String[]::new))
+        .param(
+            tallies.entrySet().stream()
+                .map(
+                    row ->
+                        minutes == QUARTER
+                            ? null
+                            : row.getValue().steps().json(row.getKey().epochSecond()))
+                .toArray(String[]::new))
         .update();
   }
 
@@ -141,8 +154,11 @@ public class Rollups {
         row.getBoolean("bot"));
   }
 
-  private static void add(ResultSet row, Tally tally) throws SQLException {
+  private static void add(ResultSet row, Tally tally, int intoMinutes) throws SQLException {
     tally.add(row.getLong("clicks"), row.getLong("unclassified"));
     tally.addJson(row.getString("breakdowns"));
+    if (intoMinutes > QUARTER) {
+      tally.steps().add(row);
+    }
   }
 }

@@ -21,6 +21,7 @@ final class Tally {
           .thenComparing(Map.Entry.comparingByKey());
 
   private final Map<Dimension, Map<String, Long>> breakdowns = new EnumMap<>(Dimension.class);
+  private final Steps steps = new Steps();
   private long clicks;
   private long unclassified;
 
@@ -30,6 +31,11 @@ final class Tally {
 
   long unclassified() {
     return unclassified;
+  }
+
+  /** Empty unless the clicks are being folded. */
+  Steps steps() {
+    return steps;
   }
 
   int names() {
@@ -63,6 +69,28 @@ final class Tally {
     }
   }
 
+  /**
+   * Adds some of another's clicks, with that share of each of its names. Rounding adds no click and
+   * loses none.
+   */
+  void addShare(Tally whole, long share) {
+    clicks += share;
+    whole.breakdowns.forEach(
+        (dimension, counts) -> {
+          long seen = 0;
+          long given = 0;
+          for (Map.Entry<String, Long> name :
+              counts.entrySet().stream().sorted(LARGEST_FIRST).toList()) {
+            seen += name.getValue();
+            long due = Math.round((double) seen / (double) whole.clicks * (double) share) - given;
+            if (due > 0) {
+              of(dimension).merge(name.getKey(), due, Long::sum);
+              given += due;
+            }
+          }
+        });
+  }
+
   String json() {
     return JsonMapper.shared().writeValueAsString(breakdowns);
   }
@@ -90,7 +118,7 @@ final class Tally {
     var counts = new HashMap<>(of(dimension));
     long unknown = clicks - counts.values().stream().mapToLong(Long::longValue).sum();
     if (unknown > 0) {
-      counts.merge("unknown", unknown, Long::sum);
+      counts.merge(Dimension.UNKNOWN, unknown, Long::sum);
     }
     return counts.entrySet().stream()
         .sorted(LARGEST_FIRST)

@@ -52,16 +52,16 @@ class AnalyticsController {
   }
 
   @GetMapping("/api/analytics")
-  @Operation(summary = "Read the clicks of a tag, a domain or all that the caller may see")
+  @Operation(
+      summary = "Read the clicks of some tags, a domain, an owner or all that the caller may see")
   @Nullable Report ofMany(
       @AuthenticationPrincipal Actor actor,
-      @RequestParam(required = false) @Nullable String tag,
-      @RequestParam(required = false) @Nullable String domain,
+      @ParameterObject LinkFilters filters,
       @ParameterObject Analytics.Request request,
       @RequestParam(defaultValue = "json") String format,
       HttpServletResponse response)
       throws IOException {
-    return answer(analytics.of(actor, tag, domain, request), format, response);
+    return answer(analytics.of(actor, filters.selection(), request), format, response);
   }
 
   private static @Nullable Report answer(Report report, String format, HttpServletResponse response)

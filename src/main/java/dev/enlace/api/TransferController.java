@@ -16,8 +16,8 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.springdoc.core.annotations.ParameterObject;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.util.StringUtils;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -58,16 +58,7 @@ class TransferController {
       @RequestParam(required = false) @Nullable String tz,
       HttpServletRequest request)
       throws IOException {
-    // A misspelt dry_run must not import for real.
-    List<String> known = List.of("dry_run", "domain", "date_order", "charset", "tz");
-    request
-        .getParameterMap()
-        .forEach(
-            (name, values) -> {
-              if (!known.contains(name)) {
-                throw Problem.unknownField(name, String.join(", ", known));
-              }
-            });
+
     if (StringUtils.startsWithIgnoreCase(request.getContentType(), "multipart/")) {
       throw new Problem(
           ErrorCode.UNSUPPORTED_MEDIA_TYPE,
@@ -98,10 +89,9 @@ class TransferController {
   void export(
       @AuthenticationPrincipal Actor actor,
       @RequestParam(defaultValue = "csv") String format,
-      @RequestParam(required = false) @Nullable String tag,
-      @RequestParam(required = false) @Nullable String domain,
+      @ParameterObject LinkFilters filters,
       HttpServletResponse response)
       throws IOException {
-    exports.write(actor, format, tag, domain, Servlets.download(response));
+    exports.write(actor, format, filters.selection(), Servlets.download(response));
   }
 }

@@ -76,8 +76,11 @@ class UrlController {
 
   @GetMapping
   @Operation(summary = "List the links that the caller may see")
-  LinkPage list(@AuthenticationPrincipal Actor actor, @ParameterObject LinkSearch.Request request) {
-    LinkSearch.Page page = search.list(actor, request);
+  LinkPage list(
+      @AuthenticationPrincipal Actor actor,
+      @ParameterObject LinkFilters filters,
+      @ParameterObject LinkSearch.Request request) {
+    LinkSearch.Page page = search.list(actor, filters.selection(), request);
     return new LinkPage(page.items().stream().map(answers::json).toList(), page.nextCursor());
   }
 

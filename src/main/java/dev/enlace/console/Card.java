@@ -19,7 +19,11 @@ public record Card(LinkView link, Domain domain) {
 
   /** The short link as people say it. */
   public String name() {
-    return domain.url().replaceFirst("https?://", "") + "/" + link.key().code();
+    return nameOf(shortUrl());
+  }
+
+  static String nameOf(String shortUrl) {
+    return UriUtils.decode(shortUrl.replaceFirst("https?://", ""), UTF_8);
   }
 
   public String status() {

@@ -6,11 +6,14 @@ import dev.enlace.analytics.Analytics;
 import dev.enlace.analytics.Report;
 import dev.enlace.problem.Problem;
 import dev.enlace.text.Times;
+import dev.enlace.visitor.Countries;
 import jakarta.servlet.http.HttpServletResponse;
 import java.time.Clock;
+import java.time.DayOfWeek;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.Set;
 import java.util.function.Function;
@@ -22,9 +25,12 @@ import org.springframework.web.servlet.ModelAndView;
 @Component
 class Charts {
   private static final Set<String> ZONES = ZoneId.getAvailableZoneIds();
+
+  private final Countries countries;
   private final Clock clock;
 
-  Charts(Clock clock) {
+  Charts(Countries countries, Clock clock) {
+    this.countries = countries;
     this.clock = clock;
   }
 
@@ -33,50 +39,73 @@ class Charts {
     return zone != null && ZONES.contains(zone) ? zone : "UTC";
   }
 
-  /** Adds the picker and, unless that has a fault, the chart. */
+  /**
+   * Adds the picker and, unless that has a fault, the chart. {@code download} is the address of the
+   * same report as a file, ready for more parameters.
+   */
   ModelAndView add(
       ModelAndView page,
       Form picker,
       @Nullable String tz,
+      String download,
       Function<Analytics.Request, Report> analytics,
       HttpServletResponse response) {
     try {
+      Report report = analytics.apply(request(picker, known(tz), picker.text("interval")));
+      if (report.dayOnlyClicks() > 0 && !picker.flag("interval")) {
+        report = analytics.apply(request(picker, known(tz), "day"));
+      }
       return page.addObject("picker", picker)
-          .addObject("chart", new Chart(analytics.apply(request(picker, known(tz)))));
+          .addObject("chart", new Chart(report, countries.hasSource(), download));
     } catch (Problem refusal) {
       return page.addObject("picker", picker.refused(refusal, response));
     }
   }
 
-  private Analytics.Request request(Form picker, String tz) {
+  private Analytics.Request request(Form picker, String tz, @Nullable String interval) {
     ZoneId zone = ZoneId.of(tz);
-    String audience = picker.text("audience");
-    if (picker.value("range").equals("dates")) {
-      Instant from = Times.bound(picker.text("from"), "from", zone, false);
-      Instant to =
-          requireNonNullElse(Times.bound(picker.text("to"), "to", zone, true), clock.instant());
-      long days = from == null ? 30 : ChronoUnit.DAYS.between(from, to);
-      return new Analytics.Request(
-          picker.text("from"),
-          picker.text("to"),
-          days <= 3 ? "hour" : days <= 190 ? "day" : "month",
-          tz,
-          audience);
+    Span span = span(picker, clock.instant().atZone(zone));
+    return new Analytics.Request(
+        span.from().toString(),
+        span.to().toString(),
+        requireNonNullElse(interval, span.interval()),
+        tz,
+        picker.text("audience"));
+  }
+
+  /** A range, and the interval that suits it. */
+  private record Span(Instant from, Instant to, String interval) {
+    Span(LocalDate first, LocalDate after, ZoneId zone, String interval) {
+      this(first.atStartOfDay(zone).toInstant(), after.atStartOfDay(zone).toInstant(), interval);
     }
-    LocalDate today = LocalDate.ofInstant(clock.instant(), zone);
-    String range = picker.value("range");
-    String from =
-        switch (range) {
-          case "7d" -> today.minusDays(6).toString();
-          case "90d" -> today.minusDays(89).toString();
-          default -> null;
-        };
-    String interval =
-        switch (range) {
-          case "48h" -> "hour";
-          case "12m" -> "month";
-          default -> "day";
-        };
-    return new Analytics.Request(from, null, interval, tz, audience);
+  }
+
+  private static Span span(Form picker, ZonedDateTime now) {
+    ZoneId zone = now.getZone();
+    LocalDate tomorrow = now.toLocalDate().plusDays(1);
+    LocalDate nextWeek = now.toLocalDate().with(DayOfWeek.MONDAY).plusWeeks(1);
+    LocalDate nextMonth = now.toLocalDate().withDayOfMonth(1).plusMonths(1);
+    ZonedDateTime nextHour = now.truncatedTo(ChronoUnit.HOURS).plusHours(1);
+    return switch (picker.value("range")) {
+      case "48h" -> new Span(nextHour.minusHours(48).toInstant(), nextHour.toInstant(), "hour");
+      case "7d" -> new Span(tomorrow.minusDays(7), tomorrow, zone, "day");
+      case "90d" -> new Span(tomorrow.minusDays(90), tomorrow, zone, "day");
+      case "12w" -> new Span(nextWeek.minusWeeks(12), nextWeek, zone, "week");
+      case "12m" -> new Span(nextMonth.minusMonths(12), nextMonth, zone, "month");
+      case "dates" -> dates(picker, tomorrow.atStartOfDay(zone));
+      default -> new Span(tomorrow.minusDays(30), tomorrow, zone, "day");
+    };
+  }
+
+  private static Span dates(Form picker, ZonedDateTime tomorrow) {
+    ZoneId zone = tomorrow.getZone();
+    Instant to =
+        requireNonNullElse(Times.bound(picker.text("to"), "to", zone, true), tomorrow.toInstant());
+    Instant from =
+        requireNonNullElse(
+            Times.bound(picker.text("from"), "from", zone, false),
+            to.atZone(zone).minusDays(30).toInstant());
+    long days = ChronoUnit.DAYS.between(from, to);
+    return new Span(from, to, days <= 3 ? "hour" : days <= 190 ? "day" : "month");
   }
 }

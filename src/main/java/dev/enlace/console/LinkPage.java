@@ -12,9 +12,12 @@ import dev.enlace.problem.Problem;
 import dev.enlace.qr.QrCode;
 import dev.enlace.settings.LinkSettings;
 import dev.enlace.settings.SettingsInput;
+import dev.enlace.transfer.ReportCsv;
+import dev.enlace.web.Servlets;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.Resource;
@@ -82,6 +85,19 @@ class LinkPage {
       @RequestParam(defaultValue = "png") String format)
       throws IOException {
     return QrCode.of(card.shortUrl(), format, 1024).answer(card.link().key().code());
+  }
+
+  @GetMapping("/csv")
+  void download(
+      @AuthenticationPrincipal Actor actor,
+      @ModelAttribute(name = "card", binding = false) Card card,
+      @ModelAttribute Analytics.Request range,
+      HttpServletResponse response)
+      throws IOException {
+    ReportCsv.writeExplained(
+        analytics.of(actor, card.link(), range),
+        List.of(Map.entry("link", card.shortUrl())),
+        Servlets.download(response));
   }
 
   @PostMapping("/edit")
@@ -170,6 +186,7 @@ class LinkPage {
         page,
         picker,
         zone == null ? null : zone.getValue(),
+        card.page("/csv") + "&",
         range -> analytics.of(actor, card.link(), range),
         response);
   }

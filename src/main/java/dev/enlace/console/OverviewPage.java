@@ -2,25 +2,33 @@ package dev.enlace.console;
 
 import dev.enlace.account.Actor;
 import dev.enlace.analytics.Analytics;
+import dev.enlace.analytics.Report;
 import dev.enlace.domain.Domains;
+import dev.enlace.search.LinkSearch;
+import dev.enlace.transfer.ReportCsv;
+import dev.enlace.web.Servlets;
 import jakarta.servlet.http.HttpServletResponse;
-import java.util.Map;
+import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.stereotype.Controller;
+import org.springframework.util.MultiValueMap;
 import org.springframework.web.bind.annotation.CookieValue;
 import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.ModelAttribute;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.servlet.ModelAndView;
 
 @Controller
 class OverviewPage {
   private final Analytics analytics;
+  private final LinkSearch search;
   private final Charts charts;
   private final Domains domains;
 
-  OverviewPage(Analytics analytics, Charts charts, Domains domains) {
+  OverviewPage(Analytics analytics, LinkSearch search, Charts charts, Domains domains) {
     this.analytics = analytics;
+    this.search = search;
     this.charts = charts;
     this.domains = domains;
   }
@@ -28,15 +36,43 @@ class OverviewPage {
   @GetMapping("/console/overview")
   ModelAndView overview(
       @AuthenticationPrincipal Actor actor,
-      @RequestParam Map<String, String> typed,
+      @RequestParam MultiValueMap<String, String> typed,
       @CookieValue(name = "enlace_tz", required = false) @Nullable String tz,
       HttpServletResponse response) {
-    var picker = new Form(typed);
+    Filters filters = Filters.of(typed);
+    var page =
+        new ModelAndView("overview")
+            .addObject("domains", domains.all())
+            .addObject("filters", filters)
+            .addObject("usualTags", search.usualTags(actor));
     return charts.add(
-        new ModelAndView("overview").addObject("domains", domains.all()),
-        picker,
+        page,
+        new Form(typed.toSingleValueMap()),
         tz,
-        request -> analytics.of(actor, picker.text("tag"), picker.text("domain"), request),
+        "/console/overview/csv?" + filters.query(),
+        request -> {
+          Report report = analytics.of(actor, filters.selection(), request);
+          page.addObject(
+              "unmatched",
+              report.clicks() == 0
+                  && !filters.given().isEmpty()
+                  && !search.anyExists(actor, filters.selection()));
+          return report;
+        },
         response);
+  }
+
+  @GetMapping("/console/overview/csv")
+  void download(
+      @AuthenticationPrincipal Actor actor,
+      @RequestParam MultiValueMap<String, String> typed,
+      @ModelAttribute Analytics.Request request,
+      HttpServletResponse response)
+      throws IOException {
+    Filters filters = Filters.of(typed);
+    ReportCsv.writeExplained(
+        analytics.of(actor, filters.selection(), request),
+        filters.given(),
+        Servlets.download(response));
   }
 }

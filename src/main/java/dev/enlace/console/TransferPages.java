@@ -16,6 +16,7 @@ import java.util.Base64;
 import java.util.List;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.stereotype.Controller;
+import org.springframework.util.MultiValueMap;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.ModelAttribute;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -82,8 +83,9 @@ class TransferPages {
   void export(
       @AuthenticationPrincipal Actor actor,
       @RequestParam(defaultValue = "csv") String format,
+      @RequestParam MultiValueMap<String, String> typed,
       HttpServletResponse response)
       throws IOException {
-    exports.write(actor, format, null, null, Servlets.download(response));
+    exports.write(actor, format, Filters.of(typed).selection(), Servlets.download(response));
   }
 }

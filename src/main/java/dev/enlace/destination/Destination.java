@@ -8,6 +8,7 @@ import java.util.ArrayDeque;
 import java.util.HexFormat;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +30,7 @@ public record Destination(String url, String host, int port, String rest) {
   private static final Pattern HOST_AND_PORT =
       Pattern.compile("(\\[.*]|[^:]*)(?::(.*))?", Pattern.DOTALL);
   private static final Pattern PORT = Pattern.compile("0*+([0-9]{0,5})");
+  private static final Pattern NON_ASCII = Pattern.compile("(?:%[89a-fA-F]\\p{XDigit})++");
   private static final HexFormat ESCAPES = HexFormat.of().withPrefix("%").withUpperCase();
 
   /** Reads the text, or throws a 400 that names the field. */
@@ -115,6 +117,20 @@ public record Destination(String url, String host, int port, String rest) {
               }
             });
     return escaped.toString();
+  }
+
+  /**
+   * A stored destination as an address bar shows it, with its own letters for Punycode and escapes.
+   * For reading only.
+   */
+  public static String readable(String url, String host) {
+    String shown =
+        host.contains("xn--") ? Strings.CI.replaceOnce(url, host, Hosts.toUnicode(host)) : url;
+    return shown.indexOf('%') < 0
+        ? shown
+        : NON_ASCII
+            .matcher(shown)
+            .replaceAll(run -> new String(ESCAPES.parseHex(run.group()), UTF_8));
   }
 
   private static Problem invalid(String field, String complaint) {

@@ -72,6 +72,11 @@ public final class Hosts {
     return host;
   }
 
+  /** The host in its own script, where it is written in Punycode. */
+  static String toUnicode(String host) {
+    return UTS46.nameToUnicode(host, new StringBuilder(), new IDNA.Info()).toString();
+  }
+
   static boolean isPlain(String text) {
     return text.chars().allMatch(c -> c < 0x80 && c != '%');
   }

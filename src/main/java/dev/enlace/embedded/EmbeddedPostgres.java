@@ -116,6 +116,8 @@ public final class EmbeddedPostgres implements JdbcConnectionDetails, AutoClosea
         "--auth=scram-sha-256",
         "--encoding=UTF8",
         "--locale=C",
+        // pg_trgm indexes only what the character type calls a letter.
+        "--lc-ctype=" + (PostgresPrograms.IS_MAC ? "en_US.UTF-8" : "C.UTF-8"),
         "--locale-provider=builtin",
         "--builtin-locale=C.UTF-8");
     Files.move(draft, cluster, StandardCopyOption.ATOMIC_MOVE);

@@ -22,6 +22,7 @@ import org.springframework.util.FileSystemUtils;
 
 /** The Postgres programs that the jar carries, unpacked into the data directory. */
 final class PostgresPrograms {
+  static final boolean IS_MAC = System.getProperty("os.name").startsWith("Mac");
   private static final Duration PATIENCE = Duration.ofMinutes(11);
 
   private final Path home;
@@ -67,10 +68,7 @@ final class PostgresPrograms {
   }
 
   private static Resource archive() {
-    String system =
-        System.getProperty("os.name").startsWith("Mac")
-            ? "darwin"
-            : System.getProperty("os.name").toLowerCase(Locale.ROOT);
+    String system = IS_MAC ? "darwin" : System.getProperty("os.name").toLowerCase(Locale.ROOT);
     String processor = System.getProperty("os.arch").equals("aarch64") ? "arm_64" : "x86_64";
     var archive = new ClassPathResource("postgres-" + system + "-" + processor + ".txz");
     if (!archive.exists()) {

@@ -37,6 +37,9 @@ class Link {
   @Embedded private SettingColumns settings;
   private String host;
 
+  @SuppressWarnings("UnusedVariable") // Only queries read it.
+  private @Nullable String foldedText;
+
   @Enumerated(EnumType.STRING)
   private Takedown.@Nullable Authority disabledBy;
 
@@ -76,6 +79,7 @@ class Link {
       version++;
       settings = SettingColumns.of(valid.settings());
       host = valid.host();
+      foldedText = FoldedText.of(code, valid.settings(), host);
       disabledBy = takedown.disabledBy();
       reason = takedown.reason();
     }

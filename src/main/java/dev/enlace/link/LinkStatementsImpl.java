@@ -29,7 +29,7 @@ class LinkStatementsImpl implements LinkStatements {
       """
           .formatted(
               "domain_id, code, owner, fingerprint, created_at, host, disabled_by, reason, deleted,"
-                  + " imported_clicks, "
+                  + " imported_clicks, folded_text, "
                   + SettingColumns.NAMES);
 
   private final JdbcClient jdbc;
@@ -84,6 +84,7 @@ class LinkStatementsImpl implements LinkStatements {
     row.put("reason", takedown.reason());
     row.put("deleted", takedown.deleted());
     row.put("imported_clicks", validated.importedClicks());
+    row.put("folded_text", FoldedText.of(key.code(), validated.settings(), validated.host()));
     row.values().removeIf(Objects::isNull);
     return row;
   }

@@ -2,16 +2,18 @@ package dev.enlace.search;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.enlace.destination.Destination;
 import dev.enlace.domain.Domain;
 import dev.enlace.link.Status;
 import dev.enlace.postgres.Timestamps;
+import dev.enlace.problem.Problem;
 import dev.enlace.settings.LinkValidator;
+import dev.enlace.text.Folding;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +31,9 @@ public final class LinkQuery {
   private static final String STARTED =
       UNEXPIRED + " and (l.starts_at is null or l.starts_at <= :now)";
   private static final String TEXT = "search_text(l.code, l.title, l.long_url)";
+  private static final String MORE_TEXT =
+      "(l.tags <> '{}' or l.folded_text is not null) and more_search_text(l.tags, l.folded_text)";
+  private static final int MOST_TAGS = 30;
   private static final int MOST_WORDS = 8;
 
   private final List<String> conditions = new ArrayList<>(List.of("true"));
@@ -46,11 +51,25 @@ public final class LinkQuery {
     return this;
   }
 
-  LinkQuery withTag(@Nullable String tag) {
-    String clean = LinkValidator.tag(tag, "tag");
-    if (clean != null) {
-      parameters.put("tag", clean);
-      scattered.add("l.tags <> '{}' and l.tags @> array[cast(:tag as text)]");
+  LinkQuery withTags(List<String> given, boolean anyCase) {
+    List<String> tags =
+        given.stream()
+            .map(tag -> LinkValidator.tag(tag, "tag"))
+            .filter(Objects::nonNull)
+            .distinct()
+            .toList();
+    if (tags.size() > MOST_TAGS) {
+      throw Problem.invalid("tag", "may be given " + MOST_TAGS + " times at most.");
+    }
+    for (String tag : tags) {
+      String name = parameter(tag);
+      scattered.add(
+          anyCase
+              ? contains(MORE_TEXT, "\n" + tag + "\n")
+                  + " and exists (select from unnest(l.tags) tag where lower(tag) = lower("
+                  + name
+                  + "))"
+              : "l.tags <> '{}' and l.tags @> array[cast(" + name + " as text)]");
     }
     return this;
   }
@@ -60,27 +79,42 @@ public final class LinkQuery {
     return and(other ? "l.other_domain_id = :domain" : "l.domain_id = :domain", "domain", id);
   }
 
-  /** Every word must occur in the code, title or destination, in any letter case. */
+  /**
+   * Every word must occur in the code, title, destination or a tag, whatever its letter case and
+   * accents.
+   */
   LinkQuery withWords(@Nullable String text) {
-    List<String> words = text == null ? List.of() : List.of(text.split(" +", MOST_WORDS));
+    List<String> words = text == null ? List.of() : List.of(text.split("[ \u3000]+", MOST_WORDS));
     boolean allShort = words.stream().allMatch(word -> word.matches("[0-9A-Za-z]{1,2}"));
     for (String word : words) {
       var alternatives = new StringJoiner(" or ", "(", ")");
       for (String spelling : spellings(word, allShort)) {
-        String name = "word" + parameters.size();
-        parameters.put(name, "%" + spelling.replaceAll("[\\\\%_]", "\\\\$0") + "%");
-        alternatives.add(TEXT + " like lower(:" + name + ")");
+        alternatives.add(contains(TEXT, spelling)).add("(" + contains(MORE_TEXT, spelling) + ")");
       }
       scattered.add(alternatives.toString());
     }
     return this;
   }
 
-  /** The index finds one or two letters only at the start of a word. Destinations are encoded. */
+  /** The index finds one or two letters only at the start of a word. */
   private static List<String> spellings(String word, boolean atWordStart) {
+    String folded = Folding.fold(word);
     return atWordStart
-        ? Stream.of(" ", "/", "-", ".", "=", "_").map(before -> before + word).toList()
-        : Stream.of(word, Destination.escape(word)).distinct().toList();
+        ? Stream.of(" ", "/", "-", ".", "=", "_", "\n").map(before -> before + word).toList()
+        : List.of(folded.isEmpty() ? word : folded);
+  }
+
+  private String contains(String expression, String text) {
+    return expression
+        + " like lower("
+        + parameter("%" + text.replaceAll("[\\\\%_]", "\\\\$0") + "%")
+        + ")";
+  }
+
+  private String parameter(String value) {
+    String name = "text" + parameters.size();
+    parameters.put(name, value);
+    return ":" + name;
   }
 
   /** With no status, all but the deleted. */

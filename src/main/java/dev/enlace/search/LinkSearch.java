@@ -3,7 +3,10 @@ package dev.enlace.search;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.enlace.account.Actor;
+import dev.enlace.cache.LinkKey;
 import dev.enlace.code.Codes;
+import dev.enlace.destination.Hosts;
+import dev.enlace.domain.BaseUrl;
 import dev.enlace.domain.Domains;
 import dev.enlace.limit.MemoryBudget;
 import dev.enlace.link.LinkStatuses;
@@ -23,6 +26,8 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -36,6 +41,8 @@ import org.springframework.util.StringUtils;
 public class LinkSearch {
   private static final int USUAL_LIMIT = 50;
   private static final int MOST = 1000;
+  private static final Pattern ADDRESS =
+      Pattern.compile("(?i)(?:https?://)?(\\[.*]|[^/: ]+)(?::\\d+)?(/[^?#]+).*");
   private static final int EXPORT_PAGE_BYTES = 1 << 20;
 
   /** Two pages, and the rows that the driver holds. */
@@ -43,11 +50,9 @@ public class LinkSearch {
 
   /** What to list, as the client gave it. An empty value is the same as none. */
   public record Request(
-      @Schema(description = "Words in the code, title or destination") @Nullable String q,
-      @Nullable String tag,
+      @Schema(description = "Words in the code, title, destination or tags, or a short link")
+          @Nullable String q,
       @Nullable String status,
-      @Nullable String domain,
-      @Nullable String owner,
       @Schema(description = "Created at or after this date or time") @Nullable String from,
       @Schema(description = "Created before this time, or through this date") @Nullable String to,
       @Schema(allowableValues = {"newest", "oldest", "clicks"}) @Nullable String sort,
@@ -57,10 +62,7 @@ public class LinkSearch {
     public Request in(ZoneId zone) {
       return new Request(
           q,
-          tag,
           status,
-          domain,
-          owner,
           Objects.toString(Times.bound(from, "from", zone, false), null),
           Objects.toString(Times.bound(to, "to", zone, true), null),
           sort,
@@ -75,6 +77,7 @@ public class LinkSearch {
   private final ReadOnlyQueries queries;
   private final LinkStatuses statuses;
   private final Domains domains;
+  private final BaseUrl base;
   private final MemoryBudget memory;
   private final Clock clock;
 
@@ -82,8 +85,10 @@ public class LinkSearch {
       ReadOnlyQueries queries,
       LinkStatuses statuses,
       Domains domains,
+      BaseUrl base,
       MemoryBudget memory,
       Clock clock) {
+    this.base = base;
     this.memory = memory;
     this.queries = queries;
     this.statuses = statuses;
@@ -91,13 +96,14 @@ public class LinkSearch {
     this.clock = clock;
   }
 
-  public Page list(Actor actor, Request request) {
+  public Page list(Actor actor, Selection selection, Request request) {
     int limit = requireNonNullElse(request.limit(), USUAL_LIMIT);
     if (limit < 1 || limit > MOST) {
       throw Problem.invalid("limit", "must be from 1 to " + MOST + ".");
     }
     Ordering order = Texts.choice(request.sort(), "sort", Ordering.NEWEST);
-    List<LinkView> found = find(filters(actor, request), order, request.cursor(), limit + 1);
+    List<LinkView> found =
+        find(filters(actor, selection, request), order, request.cursor(), limit + 1);
     return found.size() <= limit
         ? new Page(found, null)
         : new Page(found.subList(0, limit), order.cursorAt(found.get(limit - 1)));
@@ -111,13 +117,12 @@ public class LinkSearch {
                 visibleTo(actor).withStatus(null, clock.instant()), Ordering.NEWEST, null, count)));
   }
 
-  private LinkQuery filters(Actor actor, Request request) {
+  private LinkQuery filters(Actor actor, Selection selection, Request request) {
     Status status =
         StringUtils.hasText(request.status())
             ? Texts.choice(request.status(), "status", Status.ACTIVE)
             : null;
-    return chosen(actor, request.tag(), request.domain())
-        .and("l.owner = :owner", "owner", Texts.optional(request.owner(), "owner", 100))
+    return matching(chosen(actor, selection), Texts.optional(request.q(), "q", 500))
         .and(
             "l.created_at >= :from",
             "from",
@@ -126,43 +131,82 @@ public class LinkSearch {
             "l.created_at < :to",
             "to",
             Timestamps.sql(Times.bound(request.to(), "to", ZoneOffset.UTC, true)))
-        .withWords(withoutOwnAddress(Texts.optional(request.q(), "q", 500)))
         .withStatus(status, clock.instant());
   }
 
-  /** The links that the caller may see, narrowed to a tag and a domain where those are given. */
-  public LinkQuery chosen(Actor actor, @Nullable String tag, @Nullable String domain) {
+  /** The selected links, of those that the caller may see. */
+  public LinkQuery chosen(Actor actor, Selection selection) {
     return visibleTo(actor)
-        .withTag(tag)
-        .onDomain(StringUtils.hasText(domain) ? domains.idOf(domain) : null);
+        .withTags(selection.tags(), selection.anyCase())
+        .onDomain(StringUtils.hasText(selection.domain()) ? domains.idOf(selection.domain()) : null)
+        .and("l.owner = :owner", "owner", Texts.optional(selection.owner(), "owner", 100));
+  }
+
+  /** Whether the caller may see any selected link, even a deleted one. */
+  public boolean anyExists(Actor actor, Selection selection) {
+    return !find(chosen(actor, selection), Ordering.NEWEST, null, 1).isEmpty();
+  }
+
+  /** The commonest tags of the caller's newest links, in alphabetical order. */
+  public List<String> usualTags(Actor actor) {
+    LinkQuery links = visibleTo(actor);
+    String sql =
+        """
+        select tag from (
+          select tag from (select l.tags, l.deleted from links l where %s order by l.created_at desc, l.id desc limit 10000) l, unnest(l.tags) tag
+          where not l.deleted group by tag order by count(*) desc, tag limit 500) usual
+        order by lower(tag), tag
+        """
+            .formatted(links.where());
+    return queries.readSmall(
+        jdbc ->
+            jdbc.sql(sql).params(links.parameters()).query((row, n) -> row.getString(1)).list());
   }
 
   private static LinkQuery visibleTo(Actor actor) {
     return new LinkQuery().and("l.owner = :account", "account", actor.confinedTo());
   }
 
-  /** People paste a whole short link to find it. */
-  private @Nullable String withoutOwnAddress(@Nullable String text) {
-    return text == null
-        ? null
-        : domains.all().stream()
-            .map(domain -> domain.url() + "/")
-            .filter(text::startsWith)
-            .findFirst()
-            .map(address -> Codes.inPath(text.substring(address.length())))
-            .orElse(text);
+  /**
+   * A short link, whole or as lists print it, finds that link. If there is none, its code is the
+   * word.
+   */
+  private LinkQuery matching(LinkQuery query, @Nullable String text) {
+    LinkKey key = text == null ? null : keyIn(text);
+    if (key == null) {
+      return query.withWords(text);
+    }
+    Long id =
+        queries.readSmall(
+            jdbc ->
+                jdbc.sql("select coalesce(max(id), 0) from links where domain_id = ? and code = ?")
+                    .params(key.domainId(), key.code())
+                    .query(Long.class)
+                    .single());
+    return id > 0 ? query.and("l.id = :id", "id", id) : query.withWords(key.code());
+  }
+
+  private @Nullable LinkKey keyIn(String text) {
+    Matcher address = ADDRESS.matcher(text);
+    if (!address.matches()) {
+      return null;
+    }
+    String host = Hosts.canonical(address.group(1));
+    Integer domain = host == null ? null : domains.find(host);
+    String code = Codes.inPath(base.pathBelow(address.group(2)).substring(1));
+    return domain == null || code == null ? null : new LinkKey(domain, code);
   }
 
   /**
    * Every link that the caller may see, deleted ones too, oldest first. It reads page by page. A
    * block of a host shows in a link's status alone, since it is no part of the link.
    */
-  public Stream<List<LinkView>> pages(Actor actor, @Nullable String tag, @Nullable String domain) {
+  public Stream<List<LinkView>> pages(Actor actor, Selection selection) {
     memory.reserve(EXPORT_BYTES);
     Ordering order = Ordering.OLDEST;
     Function<@Nullable String, List<LinkView>> after =
         cursor -> {
-          LinkQuery query = chosen(actor, tag, domain);
+          LinkQuery query = chosen(actor, selection);
           return queries
               .readPatiently(
                   jdbc ->

@@ -11,6 +11,7 @@ import dev.enlace.link.Takedown;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
 import dev.enlace.search.LinkSearch;
+import dev.enlace.search.Selection;
 import dev.enlace.settings.SettingFields;
 import dev.enlace.text.Texts;
 import java.io.BufferedWriter;
@@ -74,18 +75,12 @@ public class Exports {
     this.domains = domains;
   }
 
-  /** Narrowed to a tag and a domain, where those are given. */
-  public void write(
-      Actor actor,
-      @Nullable String format,
-      @Nullable String tag,
-      @Nullable String domain,
-      Download download)
+  public void write(Actor actor, @Nullable String format, Selection selection, Download download)
       throws IOException {
     Format chosen = Texts.choice(format, "format", Format.CSV);
     limit.run(
         () -> {
-          Iterator<List<LinkView>> pages = search.pages(actor, tag, domain).iterator();
+          Iterator<List<LinkView>> pages = search.pages(actor, selection).iterator();
           if (chosen == Format.CSV) {
             CSVPrinter csv = Spreadsheet.open(download, "links");
             Spreadsheet.print(csv, FIELDS.toArray());

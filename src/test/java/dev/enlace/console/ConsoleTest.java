@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -216,6 +217,51 @@ class ConsoleTest {
             MARKUP,
             "Enabled",
             "Deleted");
+  }
+
+  @Test
+  void aMarketerNarrowsComparesAndDownloadsAReport() throws IOException {
+    List<String> codes =
+        Stream.generate(() -> node.admin().link("https://example.com/", "tags", List.of("Launch")))
+            .limit(12)
+            .toList();
+    Client person = node.http().with("User-Agent", CHROME);
+    node.clock().advance(Duration.ofDays(-12 * 7).minusHours(1));
+    codes.subList(0, 10).forEach(person::visit);
+    node.clock().advance(Duration.ofDays(12 * 7).plusHours(1));
+    Stream.concat(codes.stream(), codes.stream().limit(3)).forEach(person::visit);
+    node.http().visit(codes.get(0));
+    node.admin().delete("/urls/" + codes.get(0)).is(204);
+    await().until(() -> node.admin().get("/api/analytics?tag=Launch").number("clicks") == 16);
+
+    signIn("/overview");
+    assertThat(find("#usual-tags").getDomProperty("innerHTML")).contains("Launch");
+    enter("[name=tag]", "lunch");
+    assertThat(find("#unmatched").getText()).isEqualTo("No link has the tag “lunch”.");
+    find("[name=tag]").clear();
+    find("[value='12w']").click();
+    enter("[name=tag]", "launch");
+    assertThat(find(".totals").getText())
+        .containsSubsequence("16", "+60% from 10", "15", "+50% from 10");
+    assertThat(find("main").getText())
+        .containsSubsequence(
+            "direct", "ENLACE_ANALYTICS_COUNTRY_FILE", "Top links, by people's clicks");
+    assertThat(find("#top").getText())
+        .containsSubsequence(
+            codes.get(0), "deleted", "All other links\n2", "Total of people's clicks\n15");
+    inspect("report");
+    String download = "return await (await fetch(document.querySelector('#csv').href)).text()";
+    String csv = (String) browser.executeScript(download);
+    assertThat(csv)
+        .contains(
+            "total,Asia/Tokyo,16,15,1", "referrers,direct,15", "tag,launch", "audience,people");
+    assertThat(csv.lines().filter(line -> line.startsWith("series,"))).hasSize(12);
+
+    press("#top .name");
+    find("[name=audience] [value=bots]").click();
+    press("form.bar button");
+    assertThat((String) browser.executeScript(download))
+        .contains("total,Asia/Tokyo,3,2,1", "referrers,direct,1", "audience,bots", "link," + home);
   }
 
   @Test

@@ -21,6 +21,11 @@ public record Database(String host, int port, String name, String user, String p
     return create("template1");
   }
 
+  /** As the first release made the embedded one. */
+  public static Database withAsciiCharacterType() {
+    return create("template0 lc_ctype 'C'");
+  }
+
   /** A copy of this database, which must have no open connections. */
   public Database copy() {
     return create(name);

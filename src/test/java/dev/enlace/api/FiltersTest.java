@@ -1,0 +1,113 @@
+package dev.enlace.api;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.enlace.support.Answer;
+import dev.enlace.support.Client;
+import dev.enlace.support.Node;
+import java.util.List;
+import java.util.Locale;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.json.JsonMapper;
+
+class FiltersTest {
+  private static final String URL = "https://example.com/";
+
+  private final Node node = Node.shared();
+  private final String name = UUID.randomUUID().toString();
+  private final Client owner = node.as(name, "editor");
+
+  /** The codes that a list, an export and a report each find, which must be the same. */
+  private List<String> selected(Client caller, String query) {
+    List<String> listed =
+        caller.get("/urls?sort=oldest&" + query).is(200).each("items", "short_code");
+    Answer export = caller.get("/api/exports?format=jsonl&" + query).is(200);
+    assertThat(export.header(QueryParameters.IGNORED)).isNull();
+    assertThat(
+            export
+                .body()
+                .lines()
+                .map(line -> JsonMapper.shared().readTree(line).get("short_code").asString()))
+        .containsExactlyElementsOf(listed);
+    await()
+        .untilAsserted(
+            () ->
+                assertThat(
+                        caller
+                            .get("/api/analytics?audience=all&" + query)
+                            .is(200)
+                            .each("top_links", "short_code"))
+                    .isEqualTo(listed));
+    return listed;
+  }
+
+  @Test
+  void ownersAndRepeatedTagsSelectAlikeEverywhere() {
+    String both = owner.link(URL, "tags", List.of("a", "b"));
+    String one = owner.link(URL, "tags", List.of("a"));
+    String comma = owner.link(URL, "tags", List.of("a,b"));
+    Stream.of(both, one, comma, node.admin().link(URL, "tags", List.of("a", "b")))
+        .forEach(code -> node.http().visit(code).is(302));
+    assertThat(selected(node.admin(), "owner=" + name)).containsExactly(both, one, comma);
+    assertThat(selected(node.admin(), "tag=a&tag=b&owner=" + name)).containsExactly(both);
+    assertThat(selected(owner, "tag=a&tag=&tag=a")).containsExactly(both, one);
+    assertThat(selected(owner, "tag=a,b")).containsExactly(comma);
+    assertThat(selected(owner, "tag=A")).isEmpty();
+    assertThat(selected(owner, "owner=admin")).isEmpty();
+    owner
+        .get(
+            "/urls?"
+                + IntStream.range(0, 31).mapToObj(n -> "tag=" + n).collect(Collectors.joining("&")))
+        .refused(400, "invalid_field", "tag", "30");
+  }
+
+  @Test
+  void aReleasedRouteNamesTheParametersThatItIgnores() {
+    String code = owner.link(URL);
+    assertThat(
+            owner
+                .get("/urls?tags=email&limit=1&t%61g=&Sort=x&tags")
+                .is(200)
+                .header(QueryParameters.IGNORED))
+        .isEqualTo("tags, Sort");
+    assertThat(
+            owner
+                .get("/urls/" + code + "/analytics?tag=a&tz=UTC")
+                .is(200)
+                .header(QueryParameters.IGNORED))
+        .isEqualTo("tag");
+    assertThat(owner.get("/api/exports?status=active").is(200).header(QueryParameters.IGNORED))
+        .isEqualTo("status");
+    assertThat(
+            owner
+                .post("/urls?domain=a.example", "long_url", URL)
+                .is(201)
+                .header(QueryParameters.IGNORED))
+        .isEqualTo("domain");
+    assertThat(owner.get("/urls/nothing-here?x").is(404).header(QueryParameters.IGNORED))
+        .isEqualTo("x");
+    assertThat(owner.get("/urls?a%22b,%C3%B1=1").is(200).header(QueryParameters.IGNORED))
+        .isEqualTo("a%22b%2C%C3%B1");
+    String many =
+        IntStream.range(0, 200).mapToObj(n -> n + "x".repeat(200)).collect(Collectors.joining("&"));
+    assertThat(owner.get("/urls?" + many).is(200).header(QueryParameters.IGNORED))
+        .hasSizeLessThan(1300);
+  }
+
+  @Test
+  void everyOtherRouteRefusesThem() {
+    owner.upload("?dryrun=true", URL).refused(400, "unknown_field", "dryrun", "dry_run");
+    assertThat(
+            node.http().get("/api/openapi.json").json().get("paths").properties().stream()
+                .flatMap(
+                    path ->
+                        path.getValue().propertyNames().stream()
+                            .map(method -> method.toUpperCase(Locale.ROOT) + " " + path.getKey())))
+        .containsAll(QueryParameters.TOLERANT_ROUTES);
+  }
+}
