@@ -13,18 +13,24 @@ final class Robots {
   private static final Marks TRADES =
       Marks.of(
           """
-          crawl spider scrap slurp fetcher archiv index harvest extract grabber collector aggregator classif
-          preview unfurl embed thumb screenshot snapshot favicon proxy render transcod externalhit agent -user/
-          scan check monitor uptime probe inspect validat verif audit analy synthetic observ survey
+          crawl spider scraper scrapy slurp fetcher harvest preview unfurl proxy transcod externalhit -user/
+          headless webdriver selenium playwright puppeteer cypress phantomjs slimerjs htmlunit jsdom
+          lighthouse pagespeed synthetic uptime devtools
+          """);
+
+  /** Apps that people use have such names too: a QR scanner, a feed reader. */
+  private static final Marks TRADES_OUTSIDE_APPS =
+      Marks.of(
+          """
+          archiv index extract grabber collector aggregator classif embed thumb screenshot snapshot favicon
+          render agent scan check monitor probe inspect validat verif audit analy observ survey feed rss
           security safety sentinel reputation phish malware antivirus sandbox
-          feed rss headless webdriver selenium playwright puppeteer cypress phantomjs slimerjs htmlunit jsdom
-          lighthouse pagespeed devtools
           """);
 
   private static final Marks SERVICES =
       Marks.of(
           """
-          google meta-external mediapartners chatgpt openai anthropic claude perplexity cohere mistralai
+          google- -google googleother meta-external mediapartners chatgpt openai anthropic claude perplexity cohere mistralai
           mastodon pleroma akkoma misskey bluesky cardyb iframely outbrain ms-office msoffice
           barracuda proofpoint mimecast symantec forcepoint zscaler sophos trendmicro virustotal netcraft
           ironport fortiguard cloudflare qualys nessus nikto zgrab expanse
@@ -34,11 +40,12 @@ final class Robots {
           """);
 
   /**
-   * Chat and mail programs, which begin so when they fetch a preview, and not when a person
+   * Chat, mail and search services, which begin so when they fetch a preview, and not when a person
    * browses.
    */
   private static final List<String> PREVIEWERS =
       List.of(
+          "google",
           "whatsapp",
           "viber",
           "signal",
@@ -58,27 +65,13 @@ final class Robots {
   private static final List<String> LOOK_ALIKES =
       List.of(
           "cubot",
-          "agentweb",
           "securitypay",
           "securityinstalled",
-          "camscanner",
-          "checkout",
           "embedded",
           "superagent",
           "useragent",
           "user-agent",
-          "user_agent",
-          "google/google",
-          "; google;",
-          "google pixel",
-          "googleplay",
-          "google play",
-          "google_play",
-          "googlewv",
-          "googletv",
-          "google tv",
-          "googleapp",
-          "com.google.");
+          "user_agent");
 
   /** Plain HTTP libraries that give their own home page. */
   private static final Pattern LIBRARY =
@@ -112,11 +105,17 @@ final class Robots {
     }
     return saysBot(text)
         || TRADES.anyIn(text)
+        || (!isInApp(text) && TRADES_OUTSIDE_APPS.anyIn(text))
         || SERVICES.anyIn(text)
         || givesAddress(text)
         || (text.contains("like gecko") && REMARK.matcher(userAgent).find())
         || (text.contains("compatible") && COMPATIBLE.matcher(text).find())
         || PREVIEWERS.stream().anyMatch(text::startsWith);
+  }
+
+  /** How Android and iOS mark a browser that is built into an app. */
+  private static boolean isInApp(String text) {
+    return text.contains("; wv)") || text.contains("like gecko) mobile/");
   }
 
   /** At the end of a word, so not in "Bottle" or "Caboto". */
