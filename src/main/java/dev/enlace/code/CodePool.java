@@ -18,6 +18,7 @@ import java.util.function.IntFunction;
  */
 final class CodePool {
   private static final int MOST_TRIES = 40;
+  private static final int COLLISIONS_IN_A_SHARED_BLOCK = 3;
   private static final int LONGEST_SKIP = 1 << 18;
   private static final int LONGEST_WAIT_SECONDS = 3;
 
@@ -33,11 +34,16 @@ final class CodePool {
     this.taken = taken;
   }
 
-  /** With {@code recheck}, first drops the codes that were taken since they were checked. */
-  String take(boolean recheck) {
+  /**
+   * After a collision, it first drops the codes that were taken since they were checked. After
+   * several, another node is walking the same block, as after a restore, so it leaves that block.
+   */
+  String take(int collisions) {
     acquire();
     try {
-      if (recheck) {
+      if (collisions >= COLLISIONS_IN_A_SHARED_BLOCK) {
+        free.clear();
+      } else if (collisions > 0) {
         free.removeAll(taken.takenAmong(free));
       }
       for (int tries = 0, blocks = 1;

@@ -6,6 +6,7 @@ import java.nio.ByteBuffer;
 import java.security.SecureRandom;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.springframework.stereotype.Component;
@@ -50,12 +51,28 @@ public class IdGenerator {
 
   /** A code for the destination. The first attempt is number 0. */
   public String next(String destination, int attempt) {
-    return strategy == Strategy.HASH ? hashed(destination, attempt) : pool.take(attempt > 0);
+    return strategy == Strategy.HASH ? hashed(destination, attempt) : pool.take(attempt);
   }
 
   /** A random code, whatever the strategy. */
   public String nextUnguessable(int attempt) {
-    return unguessable.take(attempt > 0);
+    return unguessable.take(attempt);
+  }
+
+  /**
+   * A random code in lower case, for a domain that ignores case: the counter would offer long runs
+   * that differ by case alone. One that must not be guessed is longer, to make up for fewer digits.
+   */
+  public String nextInLowerCase(boolean unguessable) {
+    String code;
+    do {
+      code =
+          random
+              .ints(unguessable ? 9 : 7, 0, 36)
+              .mapToObj(digit -> Integer.toString(digit, 36))
+              .collect(Collectors.joining());
+    } while (Codes.isReserved(code));
+    return code;
   }
 
   /** Whether a repeated request should get its first link unless it says otherwise. */
