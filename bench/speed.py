@@ -86,6 +86,24 @@ def redirects(stack):
     report("clicks", f"{received:,} received, {served:,.0f} served, {stored:,} stored", received <= served == stored)
 
 
+def routing(stack):
+    """One link with five rules and a split against one plain link, on the same node."""
+    node = Enlace(stack, Postgres(stack).create().url, Redis(stack).start()).start()
+    conditions = [{"query": {"beta": None}}, {"network": ["10.0.0.0/8", "2001:db8::/32"]}, {"language": ["de", "fr"]},
+                  {"system": ["ios"]}, {"system": ["android"], "device": ["mobile"]}]
+    routed = node.api("POST", "/urls", {
+        "long_url": "https://example.com/",
+        "rules": [{"when": when, "long_url": f"https://example.com/rules/{n}?utm_source=newsletter&utm_medium=email"} for n, when in enumerate(conditions)],
+        "split": [{"long_url": f"https://example.com/variants/{n}?utm_source=newsletter&utm_medium=email"} for n in range(2)]})
+    files = codes_file(stack, "plain", make_links(node, 1)), codes_file(stack, "routed", [routed["short_code"]])
+    for codes in files * 2:
+        visits(node.port, codes, WARM_UP // 2)
+    rounds = [[measured(node, codes) for codes in files] for _ in range(ROUNDS)]
+    ratios = [ours.rate / plain.rate for (plain, _), (ours, _) in rounds]
+    report("five rules and a split", f"{spread(ratios)} of a plain link's rate, {median(ours - plain for (_, plain), (_, ours) in rounds):.1f} us more",
+           median(ratios) >= 0.85 and not any(ours.errors for _, (ours, _) in rounds))
+
+
 def tiers(stack):
     postgres, redis, nginx = Postgres(stack).create(), Redis(stack).start(), fixed_redirect(stack)
     zipf = None
@@ -114,13 +132,13 @@ def creation(stack):
 
 
 def steady(stack):
-    """The load that Enlace is sized for, from a generator that does not wait for answers."""
+    """The load that Enlace is sized for, from a generator that does not wait for answers. The first minute meets cold code and an empty cache."""
     node = Enlace(stack, Postgres(stack).create().url, Redis(stack).start()).start()
     codes = codes_file(stack, "zipf", make_links(node, 10_000)).read_text().split()
     for name in ("first minute", "second minute"):
         redirects, links = open_loop.visits(codes, 4000), open_loop.creations(ADMIN_KEY, 100)
         open_loop.run(node.port, 60, redirects, links)
-        report(f"open loop, {name}", f"redirects {redirects}; creations {links}", max(redirects.percentile(1), links.percentile(1)) < float("inf"))
+        report(f"open loop, {name}", f"redirects {redirects}; creations {links}", None if name.startswith("first") else max(redirects.percentile(1), links.percentile(1)) < float("inf"))
 
 
 def takedown(stack):

@@ -1,4 +1,4 @@
-// What a page cannot know on the server: the clipboard, the time zone and an upload's progress.
+// What a page cannot know on the server: the clipboard, the time zone, edits before they are sent and an upload's progress.
 const all = (selector) => document.querySelectorAll(selector);
 
 // Charts are cut into days on the server, which learns the zone from a cookie.
@@ -14,7 +14,7 @@ const shown = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyl
 for (const time of all("time")) time.textContent = shown.format(new Date(time.dateTime));
 
 // The hidden field after each picker holds the instant. Left alone, it keeps its seconds.
-for (const picker of all("[type=datetime-local]")) {
+function preparePicker(picker) {
   const instant = picker.nextElementSibling;
   const time = new Date(instant.value);
   if (!isNaN(time)) picker.value = new Date(time - time.getTimezoneOffset() * 60000).toISOString().slice(0, 16);
@@ -27,6 +27,64 @@ for (const picker of all("[type=datetime-local]")) {
       instant.value = picker.value && (new Date(picker.value).toJSON() ?? picker.value);
     }
   });
+}
+all("[type=datetime-local]").forEach(preparePicker);
+
+// Rules and variants. A row's number only tells its fields from the others': the page's order counts.
+for (const list of all("[data-rows]")) {
+  const template = list.querySelector("template");
+  const add = list.querySelector("[data-add]");
+  const rows = () => list.querySelectorAll(".row");
+  let next = 1 + Math.max(0, ...[...list.querySelectorAll("[name]")].map((field) => field.name.split(".")[1]));
+  add.disabled = rows().length >= list.dataset.rows;
+  list.addEventListener("click", ({ target }) => {
+    const row = target.closest(".row");
+    if (target === add) {
+      const first = rows().length;
+      do {
+        template.insertAdjacentHTML("beforebegin", template.innerHTML.replaceAll(".NEW.", `.${next++}.`));
+        template.previousElementSibling.querySelectorAll("[type=datetime-local]").forEach(preparePicker);
+      } while (rows().length < list.dataset.least);
+      rows()[first].querySelector("input").focus();
+    } else if (target.matches("[data-remove]")) {
+      row.remove();
+      add.disabled = false;
+      add.focus();
+    } else if (target.matches("[data-up]") && row.previousElementSibling.matches(".row")) {
+      row.after(row.previousElementSibling);
+    }
+    add.disabled = rows().length >= list.dataset.rows;
+  });
+}
+
+// Campaign tags are edited as text, because the URL class would respell the rest of the address.
+for (const builder of all(".utm")) {
+  const destination = builder.closest("form").elements.long_url;
+  const parts = () => destination.value.trim().match(/^([^?#]*)(?:\?([^#]*))?(.*)$/s).slice(1);
+  const show = () => (builder.querySelector("output").value = destination.value || "Type a destination first.");
+  const write = (field) => {
+    const [head, query, fragment] = parts();
+    const key = field.dataset.utm;
+    const pairs = query ? query.split("&") : [];
+    const isOwn = (pair) => pair.split("=")[0] === key;
+    const kept = pairs.filter((pair) => !isOwn(pair));
+    const place = pairs.some(isOwn) ? pairs.findIndex(isOwn) : kept.length;
+    if (field.value.trim()) kept.splice(place, 0, `${key}=${encodeURIComponent(field.value.trim())}`);
+    if (head) destination.value = head + (kept.length ? `?${kept.join("&")}` : "") + fragment;
+    // A tag typed before there is a destination waits for one.
+    field.toggleAttribute("data-waiting", !head);
+    show();
+  };
+  const read = () => {
+    builder.querySelectorAll("[data-waiting]").forEach(write);
+    const query = new URLSearchParams(parts()[1]);
+    for (const field of builder.querySelectorAll("[data-utm]:not([data-waiting])")) field.value = query.get(field.dataset.utm) ?? "";
+    show();
+  };
+  builder.addEventListener("input", ({ target }) => write(target));
+  destination.addEventListener("input", show);
+  destination.addEventListener("change", read);
+  read();
 }
 
 for (const button of all("[data-copy]")) {

@@ -27,6 +27,7 @@ class ArchitectureTest {
           "freshness",
           "account",
           "visitor",
+          "routing",
           "code",
           "destination",
           "domain",
@@ -127,6 +128,10 @@ class ArchitectureTest {
                             .noneMatch(type -> type.isEquivalentTo(Actor.class)))
                 .map(method -> method.getOwner().getSimpleName() + "." + method.getName()))
         .containsExactlyInAnyOrder(
-            "LinkService.resolve", "LinkService.keyOf", "LinkImports.check", "LinkImports.close");
+            "LinkService.resolve",
+            "LinkService.resolveForwarding",
+            "LinkService.keyOf",
+            "LinkImports.check",
+            "LinkImports.close");
   }
 }

@@ -11,14 +11,24 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param anonymous creations without a key, for each client address
  * @param editor requests with each editor's key
  * @param failedAuth requests with a wrong key, for each client address
+ * @param wrongPasswords for each protected link and client address
  */
 @ConfigurationProperties("enlace.limits")
 record LimitSettings(
     @DefaultValue("30") int anonymous,
     @DefaultValue("1200") int editor,
-    @DefaultValue("20") int failedAuth) {
+    @DefaultValue("20") int failedAuth,
+    @DefaultValue("10") int wrongPasswords) {
   LimitSettings {
-    Map.of("ANONYMOUS", anonymous, "EDITOR", editor, "FAILED_AUTH", failedAuth)
+    Map.of(
+            "ANONYMOUS",
+            anonymous,
+            "EDITOR",
+            editor,
+            "FAILED_AUTH",
+            failedAuth,
+            "WRONG_PASSWORDS",
+            wrongPasswords)
         .forEach(
             (name, limit) -> {
               if (limit < 0) {

@@ -13,6 +13,7 @@ import dev.enlace.visitor.Sender;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import org.springframework.data.redis.core.script.RedisScript;
 import org.springframework.stereotype.Component;
 
@@ -21,7 +22,7 @@ import org.springframework.stereotype.Component;
  * all nodes; each node also keeps its own, which decides while Redis is absent.
  */
 @Component
-class RateLimits {
+public class RateLimits {
   private static final long WINDOW_MILLIS = 60_000;
   private static final int MOST_CALLERS = 50_000;
 
@@ -33,6 +34,11 @@ class RateLimits {
           if count == 1 then redis.call('pexpire', KEYS[1], ARGV[2]) end
           return count > tonumber(ARGV[1]) and math.max(1, redis.call('pttl', KEYS[1])) or 0
           """,
+          Long.class);
+
+  private static final RedisScript<Long> UNCOUNT =
+      RedisScript.of(
+          "return redis.call('exists', KEYS[1]) == 1 and redis.call('decr', KEYS[1]) or 0",
           Long.class);
 
   private record Window(long endsAt, long count) {}
@@ -80,6 +86,35 @@ class RateLimits {
     }
   }
 
+  /**
+   * Runs a check of a link's password, or throws a 429 if the client has had too many wrong ones. A
+   * try counts before it is checked, so that many at once gain nothing, and is taken back unless it
+   * proves wrong.
+   */
+  public boolean tryPassword(long linkId, Sender sender, BooleanSupplier isRight) {
+    String kind = "wrong_passwords";
+    String caller = linkId + ":" + proxies.networkOf(sender);
+    count(kind, caller, limits.wrongPasswords(), "wrong passwords");
+    boolean wrong = false;
+    try {
+      wrong = !isRight.getAsBoolean();
+      return !wrong;
+    } finally {
+      if (!wrong && limits.wrongPasswords() > 0) {
+        String name = kind + ":" + caller;
+        windows
+            .asMap()
+            .computeIfPresent(
+                name, (key, old) -> new Window(old.endsAt(), Math.max(0, old.count() - 1)));
+        redis.call(commands -> commands.execute(UNCOUNT, inRedis(name)));
+      }
+    }
+  }
+
+  private List<String> inRedis(String name) {
+    return List.of("enlace:limit:" + cache.incarnation() + ":" + name);
+  }
+
   private void count(String kind, String caller, int limit, String what) {
     if (limit == 0) {
       return;
@@ -95,7 +130,7 @@ class RateLimits {
                     (key, old) ->
                         old == null || old.endsAt() <= now
                             ? new Window(now + WINDOW_MILLIS, 1)
-                            : new Window(old.endsAt(), old.count() + 1)));
+                            : new Window(old.endsAt(), Math.min(limit + 1L, old.count() + 1))));
     long wait =
         own.count() > limit
             ? own.endsAt() - now
@@ -104,7 +139,7 @@ class RateLimits {
                     commands ->
                         commands.execute(
                             COUNT,
-                            List.of("enlace:limit:" + cache.incarnation() + ":" + name),
+                            inRedis(name),
                             Integer.toString(limit),
                             Long.toString(WINDOW_MILLIS)))
                 .orElse(0L);

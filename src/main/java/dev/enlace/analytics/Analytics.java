@@ -114,6 +114,7 @@ public class Analytics {
         chosen.rows(Dimension.BROWSERS),
         chosen.rows(Dimension.SYSTEMS),
         chosen.rows(Dimension.DEVICES),
+        chosen.rows(Dimension.TARGETS),
         actor == null || figures.top() == null ? null : top(actor, figures.top()));
   }
 

@@ -9,10 +9,14 @@ public enum Dimension {
   COUNTRIES,
   BROWSERS,
   SYSTEMS,
-  DEVICES;
+  DEVICES,
+  /** The rules and variants that took the clicks. */
+  TARGETS;
 
   /** The name under which all but the largest are counted. */
   public static final String OTHER = "other";
+
+  static final String DEFAULT_TARGET = "default";
 
   /** The name of whatever a breakdown lacks of the clicks. */
   static final String UNKNOWN = "unknown";

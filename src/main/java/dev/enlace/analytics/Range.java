@@ -99,15 +99,20 @@ record Range(Instant from, Instant to, Interval interval, ZoneId zone) {
                 ? Period.between(first.toLocalDate(), last.toLocalDate())
                 : Period.ofDays(
                     (int) ChronoUnit.DAYS.between(first.toLocalDate(), last.toLocalDate()));
+    ZonedDateTime present = now.truncatedTo(ChronoUnit.SECONDS).plusSeconds(1).atZone(zone);
+    ZonedDateTime then = present.minus(length);
+    // A shorter month has no such day, and has ended.
+    boolean shorter =
+        length instanceof Period period
+            && !then.toLocalDate().plus(period).equals(present.toLocalDate());
     Instant end =
-        to.isAfter(now)
-            ? now.truncatedTo(ChronoUnit.SECONDS)
-                .plusSeconds(1)
-                .atZone(zone)
-                .minus(length)
-                .toInstant()
-            : from;
-    return new Range(first.minus(length).toInstant(), end, interval, zone);
+        !to.isAfter(now) ? from : (shorter ? Interval.DAY.start(then, 1) : then).toInstant();
+    // Only its totals are asked for, so whole days need not be known by the hour.
+    return new Range(
+        first.minus(length).toInstant(),
+        end,
+        isCutAt(Interval.DAY) ? Interval.DAY : interval,
+        zone);
   }
 
   private boolean isCutAt(Interval unit) {

@@ -43,6 +43,7 @@ public record Report(
     List<Row> browsers,
     List<Row> systems,
     List<Row> devices,
+    List<Row> targets,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<TopLink> topLinks) {
 
   /** One hour, day, week or month. {@code label} is its start on the caller's clock. */
@@ -70,7 +71,10 @@ public record Report(
       Status status,
       long clicks) {}
 
-  /** The breakdowns under their JSON names. */
+  /**
+   * The breakdowns under their JSON names. Targets are left out where no rule or variant took a
+   * click.
+   */
   public Map<String, List<Row>> breakdowns() {
     var all = new LinkedHashMap<String, List<Row>>();
     all.put("referrers", referrers);
@@ -78,6 +82,9 @@ public record Report(
     all.put("browsers", browsers);
     all.put("systems", systems);
     all.put("devices", devices);
+    if (targets.stream().anyMatch(row -> !row.name.equals(Dimension.DEFAULT_TARGET))) {
+      all.put("targets", targets);
+    }
     return all;
   }
 

@@ -113,12 +113,15 @@ final class Tally {
     }
   }
 
-  /** Largest first, with "unknown" for whatever is missing from the clicks. */
+  /** Largest first, with "unknown" or "default" for whatever is missing from the clicks. */
   List<Report.Row> rows(Dimension dimension) {
     var counts = new HashMap<>(of(dimension));
     long unknown = clicks - counts.values().stream().mapToLong(Long::longValue).sum();
     if (unknown > 0) {
-      counts.merge(Dimension.UNKNOWN, unknown, Long::sum);
+      counts.merge(
+          dimension == Dimension.TARGETS ? Dimension.DEFAULT_TARGET : Dimension.UNKNOWN,
+          unknown,
+          Long::sum);
     }
     return counts.entrySet().stream()
         .sorted(LARGEST_FIRST)

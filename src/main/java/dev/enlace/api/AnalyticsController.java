@@ -4,6 +4,7 @@ import dev.enlace.account.Actor;
 import dev.enlace.analytics.Analytics;
 import dev.enlace.analytics.Report;
 import dev.enlace.link.LinkService;
+import dev.enlace.search.Selection;
 import dev.enlace.text.Texts;
 import dev.enlace.transfer.ReportCsv;
 import dev.enlace.web.Servlets;
@@ -11,6 +12,7 @@ import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.annotations.ParameterObject;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
@@ -56,12 +58,15 @@ class AnalyticsController {
       summary = "Read the clicks of some tags, a domain, an owner or all that the caller may see")
   @Nullable Report ofMany(
       @AuthenticationPrincipal Actor actor,
-      @ParameterObject LinkFilters filters,
+      @RequestParam(required = false) @Nullable List<String> tag,
+      @RequestParam(required = false) @Nullable String domain,
+      @RequestParam(required = false) @Nullable String owner,
       @ParameterObject Analytics.Request request,
       @RequestParam(defaultValue = "json") String format,
       HttpServletResponse response)
       throws IOException {
-    return answer(analytics.of(actor, filters.selection(), request), format, response);
+    return answer(
+        analytics.of(actor, Selection.exactly(tag, domain, owner), request), format, response);
   }
 
   private static @Nullable Report answer(Report report, String format, HttpServletResponse response)

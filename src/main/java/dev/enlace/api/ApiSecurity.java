@@ -37,7 +37,9 @@ import org.springframework.security.core.context.SecurityContextHolder;
 import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.security.web.authentication.AnonymousAuthenticationFilter;
 import org.springframework.security.web.authentication.AuthenticationFilter;
+import org.springframework.security.web.firewall.HttpFirewall;
 import org.springframework.security.web.firewall.RequestRejectedHandler;
+import org.springframework.security.web.firewall.StrictHttpFirewall;
 import org.springframework.util.StringUtils;
 
 /**
@@ -145,6 +147,17 @@ class ApiSecurity {
   @Bean
   static SecurityObservationSettings unobserved() {
     return SecurityObservationSettings.noObservations();
+  }
+
+  /**
+   * A code may hold slashes, which a route takes as {@code %2F}. Rules and routes both match the
+   * path as it was sent.
+   */
+  @Bean
+  HttpFirewall firewall() {
+    var firewall = new StrictHttpFirewall();
+    firewall.setAllowUrlEncodedSlash(true);
+    return firewall;
   }
 
   /** Answers a request that the firewall refuses, such as one with {@code //} in its path. */

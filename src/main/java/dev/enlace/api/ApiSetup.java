@@ -1,8 +1,10 @@
 package dev.enlace.api;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import dev.enlace.domain.BaseUrl;
 import dev.enlace.problem.Problem;
+import dev.enlace.settings.LinkSettings;
 import dev.enlace.text.Times;
 import io.swagger.v3.core.converter.ModelConverters;
 import io.swagger.v3.core.jackson.ModelResolver;
@@ -38,6 +40,14 @@ import tools.jackson.databind.type.LogicalType;
 
 @Configuration(proxyBeanMethods = false)
 class ApiSetup {
+  @JsonIgnoreProperties(LinkSettings.SECRET)
+  private interface WithoutSecret {}
+
+  @Bean
+  JsonMapperBuilderCustomizer noHashInAnswers() {
+    return json -> json.addMixIn(LinkSettings.class, WithoutSecret.class);
+  }
+
   /** A number or a boolean where text belongs is a mistake, not text. */
   @Bean
   JsonMapperBuilderCustomizer textMustBeText() {

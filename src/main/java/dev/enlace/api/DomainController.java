@@ -1,13 +1,19 @@
 package dev.enlace.api;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.enlace.account.Actor;
 import dev.enlace.domain.Domain;
 import dev.enlace.domain.DomainRegistry;
+import dev.enlace.domain.DomainSettings;
+import dev.enlace.problem.Problem;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.tags.Tag;
+import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.DeleteMapping;
@@ -19,6 +25,7 @@ import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -30,6 +37,17 @@ class DomainController {
   private final DomainRegistry registry;
   private final JsonMapper json;
 
+  @Schema(name = "NewDomain")
+  record NewDomainJson(@Nullable String host, @JsonUnwrapped DomainSettings settings) {}
+
+  record ChangedDomain(
+      @JsonUnwrapped Domain domain,
+      @Schema(
+              description =
+                  "With ignore_case: the first 100 groups of codes that differ by case alone")
+          @JsonInclude(JsonInclude.Include.NON_NULL)
+          @Nullable List<List<String>> caseConflicts) {}
+
   DomainController(DomainRegistry registry, JsonMapper json) {
 
     this.registry = registry;
@@ -38,10 +56,20 @@ class DomainController {
 
   @PostMapping
   @ResponseStatus(HttpStatus.CREATED)
-  @Operation(summary = "Register a short domain")
-  Domain addDomain(
-      @AuthenticationPrincipal Actor actor, @RequestBody DomainRegistry.NewDomain request) {
-    return registry.add(actor, request);
+  @Operation(
+      summary = "Register a short domain",
+      requestBody =
+          @io.swagger.v3.oas.annotations.parameters.RequestBody(
+              content = @Content(schema = @Schema(implementation = NewDomainJson.class))))
+  Domain addDomain(@AuthenticationPrincipal Actor actor, @RequestBody ObjectNode body) {
+    JsonNode host = body.remove("host");
+    if (host != null && !host.isString() && !host.isNull()) {
+      throw Problem.invalid("host", "must be text in quotes.");
+    }
+    return registry.add(
+        actor,
+        host == null ? null : host.stringValue(null),
+        json.treeToValue(body, DomainSettings.class));
   }
 
   @GetMapping
@@ -52,19 +80,18 @@ class DomainController {
 
   @PatchMapping("/{host}")
   @Operation(
-      summary = "Choose where a domain sends its root and its unknown codes",
+      summary = "Change a domain's settings. A null clears its field",
       requestBody =
           @io.swagger.v3.oas.annotations.parameters.RequestBody(
-              content = @Content(schema = @Schema(implementation = DomainRegistry.Pages.class))))
-  Domain changeDomain(
+              content = @Content(schema = @Schema(implementation = DomainSettings.class))))
+  ChangedDomain changeDomain(
       @AuthenticationPrincipal Actor actor,
       @PathVariable String host,
       @RequestBody ObjectNode body) {
-    return registry.change(
-        actor,
-        host,
-        Set.copyOf(body.propertyNames()),
-        json.treeToValue(body, DomainRegistry.Pages.class));
+    DomainSettings given = json.treeToValue(body, DomainSettings.class);
+    Domain domain = registry.change(actor, host, Set.copyOf(body.propertyNames()), given);
+    return new ChangedDomain(
+        domain, given.ignoreCase() ? registry.caseConflicts(actor, domain) : null);
   }
 
   @DeleteMapping("/{host}")

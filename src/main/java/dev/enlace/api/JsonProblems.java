@@ -2,6 +2,7 @@ package dev.enlace.api;
 
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
+import dev.enlace.routing.Network;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Objects;
@@ -56,13 +57,13 @@ final class JsonProblems {
   }
 
   private static String expected(@Nullable Class<?> type) {
-    if (type == String.class || type == Instant.class) {
+    if (type == String.class || type == Network.class || type == Instant.class) {
       return "text in quotes";
     }
     if (type == Boolean.class || type == boolean.class) {
       return "true or false";
     }
-    if (type == Long.class || type == Integer.class) {
+    if (type == Long.class || type == Integer.class || type == int.class) {
       return "a whole number, without quotes";
     }
     return type != null && Collection.class.isAssignableFrom(type) ? "a list" : "an object";

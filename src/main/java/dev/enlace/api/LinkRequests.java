@@ -27,6 +27,7 @@ class LinkRequests {
   record NewLinkJson(
       @JsonUnwrapped LinkSettings settings,
       @Nullable Long ttlSeconds,
+      @Schema(format = "password") @Nullable String password,
       @Nullable String customAlias,
       @Nullable String domain,
       @Nullable Boolean reuse) {}
@@ -35,6 +36,7 @@ class LinkRequests {
   record PatchJson(
       @JsonUnwrapped LinkSettings settings,
       @Nullable Long ttlSeconds,
+      @Schema(format = "password") @Nullable String password,
       @Nullable Boolean disabled,
       @Nullable String reason) {}
 
@@ -50,7 +52,7 @@ class LinkRequests {
   NewLink newLink(JsonNode body) {
     NewLinkJson given = read(body, NewLinkJson.class, NEW_LINK_FIELDS);
     return new NewLink(
-        input(body, given.settings(), given.ttlSeconds()),
+        input(body, given.settings(), given.ttlSeconds()).withPassword(given.password()),
         given.customAlias(),
         given.domain(),
         given.reuse());
@@ -60,7 +62,7 @@ class LinkRequests {
   LinkPatch patch(JsonNode body) {
     PatchJson given = read(body, PatchJson.class, PATCH_FIELDS);
     return new LinkPatch(
-        input(body, given.settings(), given.ttlSeconds()),
+        input(body, given.settings(), given.ttlSeconds()).withPassword(given.password()),
         body.has("disabled") ? Boolean.TRUE.equals(given.disabled()) : null,
         given.reason());
   }
@@ -71,8 +73,11 @@ class LinkRequests {
     if (body.has("ttl_seconds")) {
       mentioned.add("expires_at");
     }
+    if (body.has("password")) {
+      mentioned.add(LinkSettings.SECRET);
+    }
     mentioned.retainAll(SettingFields.TYPES.keySet());
-    return new SettingsInput(values, mentioned, ttlSeconds);
+    return new SettingsInput(values, mentioned, ttlSeconds, null);
   }
 
   private <T> T read(JsonNode body, Class<T> type, Set<String> known) {
@@ -94,6 +99,7 @@ class LinkRequests {
 
   private static Set<String> fieldsOf(Class<?> type) {
     var names = new TreeSet<>(SettingFields.TYPES.keySet());
+    names.remove(LinkSettings.SECRET);
     Stream.of(type.getRecordComponents())
         .filter(field -> field.getType() != LinkSettings.class)
         .forEach(

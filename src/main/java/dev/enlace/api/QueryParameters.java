@@ -99,7 +99,8 @@ class QueryParameters implements WebMvcConfigurer, HandlerInterceptor {
     List<String> unknown =
         UriComponentsBuilder.newInstance().query(query).build().getQueryParams().keySet().stream()
             .map(QueryParameters::decoded)
-            .filter(name -> !known.contains(name))
+            // Spring takes tag[] for tag, as some clients write a list.
+            .filter(name -> !known.contains(name.equals("tag[]") ? "tag" : name))
             .limit(MOST_NAMED)
             .toList();
     if (unknown.isEmpty()) {

@@ -3,6 +3,7 @@ package dev.enlace.api;
 import dev.enlace.account.Actor;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
+import dev.enlace.search.Selection;
 import dev.enlace.transfer.Exports;
 import dev.enlace.transfer.ImportLog;
 import dev.enlace.transfer.ImportReport;
@@ -16,8 +17,8 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.springdoc.core.annotations.ParameterObject;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.util.StringUtils;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -89,9 +90,12 @@ class TransferController {
   void export(
       @AuthenticationPrincipal Actor actor,
       @RequestParam(defaultValue = "csv") String format,
-      @ParameterObject LinkFilters filters,
+      @RequestParam(required = false) @Nullable List<String> tag,
+      @RequestParam(required = false) @Nullable String domain,
+      @RequestParam(required = false) @Nullable String owner,
       HttpServletResponse response)
       throws IOException {
-    exports.write(actor, format, filters.selection(), Servlets.download(response));
+    exports.write(
+        actor, format, Selection.exactly(tag, domain, owner), Servlets.download(response));
   }
 }

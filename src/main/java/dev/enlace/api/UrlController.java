@@ -5,7 +5,9 @@ import dev.enlace.link.Idempotency;
 import dev.enlace.link.LinkService;
 import dev.enlace.link.LinkView;
 import dev.enlace.qr.QrCode;
+import dev.enlace.qr.QrStyle;
 import dev.enlace.search.LinkSearch;
+import dev.enlace.search.Selection;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -78,9 +80,11 @@ class UrlController {
   @Operation(summary = "List the links that the caller may see")
   LinkPage list(
       @AuthenticationPrincipal Actor actor,
-      @ParameterObject LinkFilters filters,
+      @RequestParam(required = false) @Nullable List<String> tag,
+      @RequestParam(required = false) @Nullable String domain,
+      @RequestParam(required = false) @Nullable String owner,
       @ParameterObject LinkSearch.Request request) {
-    LinkSearch.Page page = search.list(actor, filters.selection(), request);
+    LinkSearch.Page page = search.list(actor, Selection.exactly(tag, domain, owner), request);
     return new LinkPage(page.items().stream().map(answers::json).toList(), page.nextCursor());
   }
 
@@ -119,9 +123,13 @@ class UrlController {
       @PathVariable String code,
       @RequestParam(required = false) @Nullable String domain,
       @RequestParam(defaultValue = "png") String format,
-      @RequestParam(required = false) @Nullable Integer size)
+      @RequestParam(required = false) @Nullable Integer size,
+      @RequestParam(required = false) @Nullable String color,
+      @RequestParam(required = false) @Nullable String background,
+      @RequestParam(required = false) @Nullable Integer margin)
       throws IOException {
     LinkJson link = answers.json(links.get(actor, links.keyOf(code, domain)));
-    return QrCode.of(link.shortUrl(), format, size).answer(link.shortCode());
+    return QrCode.of(link.shortUrl(), format, size, QrStyle.of(color, background, margin))
+        .answer(link.shortCode());
   }
 }

@@ -19,7 +19,7 @@ import org.springframework.stereotype.Component;
 @Component
 class MemoryTier {
   /** An entry's objects, beyond its settings' values. */
-  private static final int ENTRY_BYTES = 260;
+  private static final int ENTRY_BYTES = 300;
 
   private record Held(Object epoch, Target target) {}
 
@@ -33,7 +33,7 @@ class MemoryTier {
                 (LinkKey key, Held held) ->
                     ENTRY_BYTES
                         + Texts.bytesOf(key.code())
-                        + Texts.bytesOf(held.target().host())
+                        + held.target().hosts().stream().mapToInt(Texts::bytesOf).sum()
                         + SettingFields.bytesOf(held.target().settings()))
             .executor(Runnable::run)
             .build();

@@ -22,12 +22,15 @@ import tools.jackson.databind.json.JsonMapper;
 class RedisTier implements AutoCloseable {
   private static final int MOST_QUEUED_WRITES = 1000;
 
+  /** Bounds the queue in bytes. Only a link with very many rules is larger. */
+  private static final int LARGEST_ENTRY_BYTES = 24 * 1024;
+
   /**
    * The number is the format of the value: change it when {@link CachedLink} or {@link Target}
    * does. The digest keeps apart the entries of versions that know different settings.
    */
   private static final String PREFIX =
-      "enlace:3:" + DigestUtils.sha256Hex(SettingFields.TYPES.toString()).substring(0, 8) + ":";
+      "enlace:4:" + DigestUtils.sha256Hex(SettingFields.TYPES.toString()).substring(0, 8) + ":";
 
   private final SharedRedis redis;
   private final Duration lifetime;
@@ -63,7 +66,8 @@ class RedisTier implements AutoCloseable {
   }
 
   void putLater(LinkKey key, CachedLink entry) {
-    if (redis.isAvailable()) {
+    if (redis.isAvailable()
+        && SettingFields.bytesOf(entry.target().settings()) <= LARGEST_ENTRY_BYTES) {
       writer.execute(
           () ->
               redis.call(

@@ -37,13 +37,15 @@ class Classifier {
 
   private record Click(
       Clicked link,
+      @Nullable String target,
       long millis,
       @Nullable String userAgent,
       @Nullable String referrer,
       boolean prefetch,
       Countries.@Nullable Clues clues) {}
 
-  private record Overflow(PendingDetails.Slot slot, PendingDetails.@Nullable Names names) {}
+  private record Overflow(
+      PendingDetails.Slot slot, PendingDetails.@Nullable Names names, @Nullable String target) {}
 
   private final boolean enabled;
   private final Countries countries;
@@ -69,13 +71,14 @@ class Classifier {
   }
 
   /** Copies the headers that matter, and no more. */
-  void offer(Clicked link, Visit visit) {
+  void offer(Clicked link, @Nullable String target, Visit visit) {
     if (!enabled) {
       return;
     }
     var click =
         new Click(
             link,
+            target,
             clock.millis(),
             StringUtils.left(visit.header(HttpHeaders.USER_AGENT), Agent.LONGEST + 1),
             StringUtils.left(visit.header(HttpHeaders.REFERER), Referrers.LONGEST),
@@ -90,9 +93,14 @@ class Classifier {
   private void keepAside(Click click) {
     AgentNames.Named agent = AgentNames.Named.quickly(click.userAgent());
     var key =
-        new Overflow(slot(click, agent), names(click, agent, Referrers.parse(click.referrer())));
+        new Overflow(
+            slot(click, agent),
+            names(click, agent, Referrers.parse(click.referrer())),
+            click.target());
     if (overflow.size() >= MOST_NAMED_OVERFLOW && !overflow.containsKey(key)) {
-      key = new Overflow(PendingDetails.Slot.of(click.link(), click.millis(), true), null);
+      key =
+          new Overflow(
+              PendingDetails.Slot.of(click.link(), click.millis(), true), null, click.target());
     }
     if (overflow.size() < MOST_OVERFLOW || overflow.containsKey(key)) {
       overflow.merge(key, 1L, Long::sum);
@@ -107,12 +115,12 @@ class Classifier {
     for (Click click : clicks) {
       AgentNames.Named agent = agents.of(click.userAgent(), this::hasTime);
       PendingDetails.Names names = names(click, agent, referrers.hostOf(click.referrer()));
-      if (!pending.add(slot(click, agent), names, 1) || agent.shed()) {
+      if (!pending.add(slot(click, agent), names, click.target(), 1) || agent.shed()) {
         shed.increment();
       }
     }
     for (Overflow key : List.copyOf(overflow.keySet())) {
-      pending.add(key.slot(), key.names(), requireNonNull(overflow.remove(key)));
+      pending.add(key.slot(), key.names(), key.target(), requireNonNull(overflow.remove(key)));
     }
   }
 

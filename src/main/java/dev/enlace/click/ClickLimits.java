@@ -1,5 +1,7 @@
 package dev.enlace.click;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.enlace.freshness.Heartbeat;
 import dev.enlace.limit.ConcurrencyLimit;
 import dev.enlace.limit.RequestThreads;
@@ -8,13 +10,16 @@ import dev.enlace.problem.Problem;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
+import org.springframework.transaction.TransactionStatus;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /**
@@ -40,11 +45,20 @@ public class ClickLimits {
   private static final String FATE =
       "select coalesce(case when " + SERVER + " = ? then pg_xact_status(?::xid8) end, 'unknown')";
 
-  private record Spending(long linkId, String xid, String server) {}
+  /** What became of a visit to a limited link. */
+  public enum Verdict {
+    SPENT,
+    /** The same form has just spent a click. */
+    REPEATED,
+    USED_UP
+  }
+
+  private record Spending(long linkId, @Nullable UUID ticket, String xid, String server) {}
 
   private final JdbcClient jdbc;
   private final TransactionTemplate transaction;
   private final Heartbeat heartbeat;
+  private final Tickets tickets;
   private final ConcurrencyLimit threads;
   private final ConcurrencyLimit connections;
 
@@ -58,7 +72,9 @@ public class ClickLimits {
       TransactionTemplate transaction,
       Heartbeat heartbeat,
       ConnectionPool pool,
-      RequestThreads threads) {
+      RequestThreads threads,
+      Tickets tickets) {
+    this.tickets = tickets;
     this.jdbc = jdbc;
     this.transaction = transaction;
     this.heartbeat = heartbeat;
@@ -68,31 +84,47 @@ public class ClickLimits {
     this.connections = limitOf(pool.quarter());
   }
 
-  /** Uses up one click, or returns false if none is left. */
-  public boolean spend(long linkId) {
+  /** Uses up one click, if one is left and the ticket has not just done so. */
+  public Verdict spend(long linkId, @Nullable UUID ticket) {
     var spent = new ArrayList<Spending>();
+    ConcurrencyLimit row = rows.get(Math.floorMod(linkId, rows.size()));
+    Verdict verdict;
     try {
-      ConcurrencyLimit row = rows.get(Math.floorMod(linkId, rows.size()));
-      threads.run(
-          () ->
-              row.runWithin(
-                  LONGEST_WAIT,
-                  () ->
-                      connections.runWithin(
-                          LONGEST_WAIT,
-                          () -> transaction.execute(status -> spent.addAll(spendOne(linkId))))));
+      verdict =
+          threads.run(
+              () ->
+                  row.runWithin(
+                      LONGEST_WAIT,
+                      () ->
+                          connections.runWithin(
+                              LONGEST_WAIT,
+                              () ->
+                                  requireNonNull(
+                                      transaction.execute(
+                                          status -> spendOne(linkId, ticket, spent, status))))));
     } catch (RuntimeException e) {
       spent.forEach(inDoubt::offer);
       throw e;
     }
-    return settled(linkId, !spent.isEmpty());
+    settled(linkId, verdict != Verdict.USED_UP);
+    return verdict;
   }
 
-  private List<Spending> spendOne(long linkId) {
-    return jdbc.sql(SPEND)
-        .param(linkId)
-        .query((row, n) -> new Spending(linkId, row.getString(1), row.getString(2)))
-        .list();
+  private Verdict spendOne(
+      long linkId, @Nullable UUID ticket, List<Spending> spent, TransactionStatus status) {
+    if (ticket != null && tickets.isRepeat(linkId, ticket)) {
+      return Verdict.REPEATED;
+    }
+    spent.addAll(
+        jdbc.sql(SPEND)
+            .param(linkId)
+            .query((row, n) -> new Spending(linkId, ticket, row.getString(1), row.getString(2)))
+            .list());
+    if (spent.isEmpty()) {
+      status.setRollbackOnly();
+      return Verdict.USED_UP;
+    }
+    return Verdict.SPENT;
   }
 
   public boolean hasAnyLeft(long linkId) {
@@ -132,7 +164,9 @@ public class ClickLimits {
           status -> {
             String fate =
                 jdbc.sql(FATE).params(doubt.server(), doubt.xid()).query(String.class).single();
-            if (fate.equals("committed")) {
+            UUID ticket = doubt.ticket();
+            if (fate.equals("committed")
+                && (ticket == null || tickets.withdraw(doubt.linkId(), ticket))) {
               jdbc.sql(
                       "update click_totals set clicks = clicks - 1 where link_id = ? and clicks >"
                           + " 0")

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.LongPredicate;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /**
@@ -41,8 +42,11 @@ public class ClickRecorder {
         .register(meters);
   }
 
-  /** Never waits for I/O. A limited link's total is left to {@link ClickLimits}. */
-  public void record(LinkKey key, Target target, Visit visit) {
+  /**
+   * Never waits for I/O. A limited link's total is left to {@link ClickLimits}. {@code choice}
+   * names the rule or variant that took the click.
+   */
+  public void record(LinkKey key, Target target, @Nullable String choice, Visit visit) {
     var link = new Clicked(target.id(), key.domainId(), key.code());
     if (!target.limited()) {
       if (counts.size() >= capacity && !counts.containsKey(link)) {
@@ -52,7 +56,7 @@ public class ClickRecorder {
       pending.increment();
       counts.merge(link, 1L, Long::sum);
     }
-    classifier.offer(link, visit);
+    classifier.offer(link, choice, visit);
   }
 
   int waitingLinks() {

@@ -45,7 +45,7 @@ class PendingDetails {
       @Nullable String device) {}
 
   /** Clicks with no names are unclassified. Returns false if there was no room for all of it. */
-  synchronized boolean add(Slot slot, @Nullable Names names, long clicks) {
+  synchronized boolean add(Slot slot, @Nullable Names names, @Nullable String target, long clicks) {
     NameCounts tally = tally(slot);
     if (tally == null) {
       return false;
@@ -53,6 +53,7 @@ class PendingDetails {
     boolean room = weight < MOST_WEIGHT * 9 / 10;
     int most = room ? MOST_NAMES : 0;
     tally.add(clicks, names == null ? clicks : 0);
+    weight += tally.count(Dimension.TARGETS, target, clicks, Integer.MAX_VALUE);
     if (names != null) {
       weight +=
           tally.count(Dimension.REFERRERS, names.referrer(), clicks, most)

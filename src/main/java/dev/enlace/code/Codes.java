@@ -2,31 +2,52 @@ package dev.enlace.code;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.ibm.icu.lang.UCharacter;
+import com.ibm.icu.lang.UProperty;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
 import java.text.Normalizer;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.util.UriUtils;
 
 /** What a code may be, and which code a visit's path means. */
 public final class Codes {
-  private static final int LONGEST = 64;
+  private static final int LONGEST = 255;
+  public static final int MOST_SEGMENTS = 5;
 
-  /** Each of 64 characters may arrive decomposed, in four-byte forms, percent-encoded. */
-  private static final int LONGEST_PATH = 2400;
+  /** Each character may arrive decomposed, in four-byte forms, percent-encoded. */
+  private static final int LONGEST_PATH = 36 * LONGEST + 100;
 
   private static final Set<String> RESERVED =
       Set.of("urls", "api", "console", "actuator", "favicon.ico", "robots.txt");
 
   /** What sentences and chat programs leave stuck to the end of a link. */
-  private static final String TRAILING = "/.,;:!?)]}>'\"* …’”»。，、；：！？）」』】";
+  private static final String TRAILING =
+      "/.,;:!?)]}>'\"* …’”»。，、；：！？）」』】"
+          + "\u00a0\u202f\u3000\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\t\r\n";
+
+  /**
+   * Paths of several segments that belong to the service, though their first is a code like any
+   * other.
+   */
+  private static final Pattern OWN_PATHS =
+      Pattern.compile("rest/(health|v[1-3])(/.*)?", Pattern.DOTALL);
 
   private Codes() {}
 
   /** Whether the service's own routes begin with this path segment. */
   public static boolean isReserved(String segment) {
     return RESERVED.contains(segment);
+  }
+
+  /** Whether a path without its first slash is the service's own, and so no link's. */
+  public static boolean isOwnPath(String path) {
+    int slash = path.indexOf('/');
+    return slash < 0
+        ? isReserved(path)
+        : isReserved(path.substring(0, slash)) || OWN_PATHS.matcher(path).matches();
   }
 
   /** The alias as it is stored, or a 400 that says what is wrong with it. */
@@ -36,9 +57,14 @@ public final class Codes {
       throw Problem.inField(
           ErrorCode.INVALID_ALIAS,
           "custom_alias",
-          "must be 1 to " + LONGEST + " letters, digits, '-' or '_', with '.' only inside.");
+          "must be 1 to "
+              + LONGEST
+              + " letters, digits, emoji, '-' or '_', with '.' only inside, and '/' only between up"
+              + " to "
+              + MOST_SEGMENTS
+              + " segments.");
     }
-    if (isReserved(alias)) {
+    if (isOwnPath(alias)) {
       throw Problem.inField(
           ErrorCode.INVALID_ALIAS,
           "custom_alias",
@@ -49,22 +75,31 @@ public final class Codes {
 
   /** The code in a percent-encoded path without its first slash, or null if it can hold none. */
   public static @Nullable String inPath(String path) {
-    if (path.length() > LONGEST_PATH) {
-      return null;
-    }
-    String text = path;
-    if (path.indexOf('%') >= 0) {
-      try {
-        text = UriUtils.decode(path, UTF_8);
-      } catch (IllegalArgumentException e) {
-        return null;
-      }
-    }
+    String text = decoded(path);
     int end = text.length();
     while (end > 0 && TRAILING.indexOf(text.charAt(end - 1)) >= 0) {
       end--;
     }
-    String code = normalize(text.substring(0, end));
+    return wellFormed(text.substring(0, end));
+  }
+
+  /** As {@link #inPath}, for the beginning of a path, where nothing can be stuck to the code. */
+  public static @Nullable String inPrefix(String prefix) {
+    return wellFormed(decoded(prefix));
+  }
+
+  private static String decoded(String path) {
+    try {
+      return path.length() > LONGEST_PATH
+          ? ""
+          : path.indexOf('%') < 0 ? path : UriUtils.decode(path, UTF_8);
+    } catch (IllegalArgumentException e) {
+      return "";
+    }
+  }
+
+  private static @Nullable String wellFormed(String text) {
+    String code = normalize(text);
     return isWellFormed(code) ? code : null;
   }
 
@@ -80,21 +115,41 @@ public final class Codes {
 
   public static boolean isWellFormed(String code) {
     int count = 0;
+    int segments = 1;
+    int before = '/';
     for (int i = 0; i < code.length(); count++) {
       int c = code.codePointAt(i);
-      boolean first = i == 0;
       i += Character.charCount(c);
+      boolean first = before == '/';
+      boolean inside = !first && i < code.length() && code.charAt(i) != '/';
       boolean allowed =
           Character.isLetterOrDigit(c)
               || c == '-'
               || c == '_'
-              || (c == '.' && !first && i < code.length())
-              || (!first && isMark(c));
+              || (c == '.' && inside)
+              || (c == '/' && inside && ++segments <= MOST_SEGMENTS)
+              || (!first && isMark(c))
+              || isEmoji(c, before, inside);
       if (!allowed) {
         return false;
       }
+      before = c;
     }
     return count >= 1 && count <= LONGEST;
+  }
+
+  /** A picture, or one of the invisible parts that make a family, a flag or a keycap. */
+  private static boolean isEmoji(int c, int before, boolean inside) {
+    if (c < 0x80) {
+      return false;
+    }
+    if (c == '\u200d' || c == '\u20e3' || (c >= 0xe0020 && c <= 0xe007f)) {
+      boolean afterEmoji =
+          UCharacter.hasBinaryProperty(before, UProperty.EMOJI)
+              || UCharacter.hasBinaryProperty(before, UProperty.EMOJI_COMPONENT);
+      return afterEmoji && (c != '\u200d' || (inside && before > 0x7f));
+    }
+    return UCharacter.hasBinaryProperty(c, UProperty.EMOJI);
   }
 
   /** Vowel signs and the like: Devanagari and Thai cannot be written without them. */

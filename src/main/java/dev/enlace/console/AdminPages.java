@@ -1,17 +1,17 @@
 package dev.enlace.console;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.enlace.access.ApiKeys;
 import dev.enlace.account.Actor;
 import dev.enlace.destination.BlockedHosts;
+import dev.enlace.domain.AppFile;
 import dev.enlace.domain.Domain;
 import dev.enlace.domain.DomainRegistry;
+import dev.enlace.domain.DomainSettings;
 import dev.enlace.problem.Problem;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -69,18 +69,7 @@ class AdminPages {
   @GetMapping("/domains")
   ModelAndView domains(@AuthenticationPrincipal Actor actor) {
     var forms = new LinkedHashMap<Domain, Form>();
-    registry
-        .list(actor)
-        .forEach(
-            domain ->
-                forms.put(
-                    domain,
-                    new Form(
-                        Map.of(
-                            "root_url",
-                            requireNonNullElse(domain.rootUrl(), ""),
-                            "not_found_url",
-                            requireNonNullElse(domain.notFoundUrl(), "")))));
+    registry.list(actor).forEach(domain -> forms.put(domain, Form.of(domain.settings())));
     return new ModelAndView("domains").addObject("form", Form.EMPTY).addObject("forms", forms);
   }
 
@@ -88,20 +77,30 @@ class AdminPages {
   @PostMapping("/domains")
   ModelAndView changeDomain(
       @AuthenticationPrincipal Actor actor,
-      @ModelAttribute DomainRegistry.NewDomain domain,
       @RequestParam Map<String, String> typed,
       HttpServletResponse response) {
     var form = new Form(typed);
     try {
+      var settings =
+          new DomainSettings(
+              form.text("root_url"),
+              form.text("not_found_url"),
+              form.text("expired_url"),
+              form.flag("ignore_case"),
+              AppFile.of(form.text("apple_app_site_association")),
+              AppFile.of(form.text("asset_links")));
       switch (form.value("do")) {
-        case "change" ->
-            registry.change(
-                actor,
-                form.value("host"),
-                Set.of("root_url", "not_found_url"),
-                new DomainRegistry.Pages(domain.rootUrl(), domain.notFoundUrl()));
+        case "change" -> {
+          Domain domain =
+              registry.change(actor, form.value("host"), settings.fields().keySet(), settings);
+          List<List<String>> conflicts =
+              settings.ignoreCase() ? registry.caseConflicts(actor, domain) : null;
+          if (conflicts != null && !conflicts.isEmpty()) {
+            return domains(actor).addObject("conflicts", conflicts);
+          }
+        }
         case "remove" -> registry.remove(actor, form.value("host"));
-        default -> registry.add(actor, domain);
+        default -> registry.add(actor, form.text("host"), settings);
       }
       return new ModelAndView("redirect:/console/admin/domains");
     } catch (Problem refusal) {

@@ -150,8 +150,10 @@ public record Chart(Report report, boolean hasCountries, String downloadBase) {
   }
 
   private static String label(String kind, String name) {
-    return kind.equals("countries") && name.matches("[A-Z]{2}")
-        ? new Locale.Builder().setRegion(name).build().getDisplayCountry(Locale.ENGLISH)
-        : name;
+    return kind.equals("countries") && name.matches("[A-Z]{2}") ? countryName(name) : name;
+  }
+
+  static String countryName(String code) {
+    return new Locale.Builder().setRegion(code).build().getDisplayCountry(Locale.ENGLISH);
   }
 }

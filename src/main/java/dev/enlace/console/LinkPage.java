@@ -10,6 +10,7 @@ import dev.enlace.link.LinkService;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
 import dev.enlace.qr.QrCode;
+import dev.enlace.qr.QrStyle;
 import dev.enlace.settings.LinkSettings;
 import dev.enlace.settings.SettingsInput;
 import dev.enlace.transfer.ReportCsv;
@@ -19,6 +20,7 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.lang3.math.NumberUtils;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.Resource;
 import org.springframework.http.ResponseEntity;
@@ -44,6 +46,7 @@ class LinkPage {
   private final Analytics analytics;
   private final Charts charts;
   private final Domains domains;
+  private final Trials trials;
 
   LinkPage(
       LinkService links,
@@ -51,7 +54,9 @@ class LinkPage {
       LinkHistory history,
       Analytics analytics,
       Charts charts,
-      Domains domains) {
+      Domains domains,
+      Trials trials) {
+    this.trials = trials;
     this.links = links;
     this.editor = editor;
     this.history = history;
@@ -82,9 +87,13 @@ class LinkPage {
   @GetMapping("/qr")
   ResponseEntity<Resource> qr(
       @ModelAttribute(name = "card", binding = false) Card card,
-      @RequestParam(defaultValue = "png") String format)
+      @RequestParam(defaultValue = "png") String format,
+      @RequestParam(required = false) @Nullable String color,
+      @RequestParam(required = false) @Nullable String background,
+      @RequestParam(required = false) @Nullable Integer margin)
       throws IOException {
-    return QrCode.of(card.shortUrl(), format, 1024).answer(card.link().key().code());
+    return QrCode.of(card.shortUrl(), format, 1024, QrStyle.of(color, background, margin))
+        .answer(card.link().key().code());
   }
 
   @GetMapping("/csv")
@@ -112,8 +121,7 @@ class LinkPage {
     var form = new Form(typed);
     try {
       FormBinding.require(binding);
-      // An untouched field stays as it is: a tag may hold a comma, which would read as two tags.
-      var input = SettingsInput.of(settings, form.changedFrom(Form.of(card.link())));
+      SettingsInput input = form.changes(settings, card.link());
       editor.patch(
           actor,
           card.link().key(),
@@ -168,6 +176,29 @@ class LinkPage {
     return "redirect:" + card.page("");
   }
 
+  /**
+   * The page shows the code in the chosen colours, or says at their fields why it would not scan.
+   */
+  private static void addQrStyle(
+      ModelAndView page, Form typed, Card card, HttpServletResponse response) {
+    Form form = typed;
+    QrStyle style = QrStyle.PLAIN;
+    try {
+      style =
+          QrStyle.of(
+              typed.text("color"),
+              typed.text("background"),
+              typed.flag("margin") ? NumberUtils.toInt(typed.value("margin"), -1) : null);
+    } catch (Problem refusal) {
+      form = typed.refused(refusal, response);
+    }
+    page.addObject("style", form)
+        .addObject(
+            "qr",
+            "%s&color=%06x&background=%06x&margin=%d"
+                .formatted(card.page("/qr"), style.color(), style.background(), style.margin()));
+  }
+
   private ModelAndView page(
       Actor actor,
       Card card,
@@ -182,6 +213,8 @@ class LinkPage {
             .addObject("edit", Form.of(card.link()))
             .addObject("takedown", Form.EMPTY)
             .addObject("history", history.of(actor, card.link(), after));
+    trials.add(page, picker, card.link().settings(), response);
+    addQrStyle(page, picker, card, response);
     return charts.add(
         page,
         picker,

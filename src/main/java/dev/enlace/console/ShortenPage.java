@@ -10,6 +10,7 @@ import dev.enlace.link.LinkService;
 import dev.enlace.link.NewLink;
 import dev.enlace.problem.Problem;
 import dev.enlace.qr.QrCode;
+import dev.enlace.qr.QrStyle;
 import dev.enlace.search.LinkSearch;
 import dev.enlace.settings.LinkSettings;
 import dev.enlace.web.Servlets;
@@ -63,7 +64,9 @@ class ShortenPage {
               "qr",
               Base64.getEncoder()
                   .encodeToString(
-                      QrCode.of(card.shortUrl(), "png", null).content().getByteArray()));
+                      QrCode.of(card.shortUrl(), "png", null, QrStyle.PLAIN)
+                          .content()
+                          .getByteArray()));
     }
     return page;
   }
@@ -83,7 +86,8 @@ class ShortenPage {
     try {
       authenticator.countCreation(actor, Servlets.sender(request));
       FormBinding.require(binding);
-      var link = new NewLink(settings, form.text("custom_alias"), form.text("domain"));
+      var link =
+          new NewLink(form.created(settings), form.text("custom_alias"), form.text("domain"), null);
       Card card = Card.of(links.create(actor, link, null).link(), domains);
       return new ModelAndView(
           "redirect:/console?made="

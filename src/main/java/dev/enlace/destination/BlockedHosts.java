@@ -74,9 +74,20 @@ public class BlockedHosts {
     return block;
   }
 
+  /** The first block that covers one of the hosts, or null. */
+  public @Nullable Block coveringAny(List<String> hosts) {
+    for (int i = 0; i < hosts.size() && !blocks.isEmpty(); i++) {
+      Block block = covering(hosts.get(i));
+      if (block != null) {
+        return block;
+      }
+    }
+    return null;
+  }
+
   /** As {@link #covering}, for an address that was checked when it was stored. */
   public @Nullable Block coveringAddress(String url) {
-    return blocks.isEmpty() ? null : covering(Destination.parse(url, "url").host());
+    return blocks.isEmpty() ? null : covering(Destination.parseAnyScheme(url, "url").host());
   }
 
   /** Throws a 400 that names the field if the host is blocked. */

@@ -6,6 +6,7 @@ import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
 import java.util.ArrayDeque;
 import java.util.HexFormat;
+import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.Strings;
@@ -27,6 +28,11 @@ public record Destination(String url, String host, int port, String rest) {
 
   private static final Pattern PARTS =
       Pattern.compile("(?i)(https?://)[/\\\\]*+([^/\\\\?#]*+)([^?#]*+)(.*)", Pattern.DOTALL);
+  private static final Pattern SCHEME = Pattern.compile("([a-zA-Z][a-zA-Z0-9+.-]*+):");
+  private static final Pattern OTHER_SCHEME =
+      Pattern.compile(
+          "(?is)(?!https?:)[a-z][a-z0-9+.-]*+:(?=.)(?:[/\\\\]{2,}+(?:[^/\\\\?#]*@)?(\\[[^]]*+]|[^/\\\\?#:]*+))?.*");
+  private static final Pattern WITH_PATH = Pattern.compile("[^:]++://[^/?#]");
   private static final Pattern HOST_AND_PORT =
       Pattern.compile("(\\[.*]|[^:]*)(?::(.*))?", Pattern.DOTALL);
   private static final Pattern PORT = Pattern.compile("0*+([0-9]{0,5})");
@@ -59,13 +65,43 @@ public record Destination(String url, String host, int port, String rest) {
             + (Hosts.isPlain(typedHost) ? typedHost : Hosts.parse(typedHost))
             + (typedPort == null ? "" : ":" + typedPort)
             + rest;
+    return withinLength(new Destination(url, host, port, rest), field);
+  }
+
+  private static Destination withinLength(Destination destination, String field) {
+    String url = destination.url();
     if (url.length() > LONGEST) {
       throw Problem.inField(
           ErrorCode.URL_TOO_LONG,
           field,
           "is " + url.length() + " bytes once encoded. Shorten it to " + LONGEST + " or fewer.");
     }
-    return new Destination(url, host, port, rest);
+    return destination;
+  }
+
+  /**
+   * As {@link #parse}, but of any scheme. What follows another scheme than http or https is opaque,
+   * and the host is empty unless it begins with two slashes and a host.
+   */
+  public static Destination parseAnyScheme(String text, String field) {
+    String trimmed = text.trim().strip();
+    Matcher parts = OTHER_SCHEME.matcher(trimmed);
+    if (!parts.matches() || trimmed.chars().anyMatch(Character::isISOControl)) {
+      return parse(text, field);
+    }
+    String host = parts.group(1) == null ? null : Hosts.canonical(parts.group(1));
+    return withinLength(new Destination(escape(trimmed), host == null ? "" : host, -1, ""), field);
+  }
+
+  /** The scheme that a text begins with, in lower case, or an empty string. */
+  public static String schemeOf(String text) {
+    Matcher scheme = SCHEME.matcher(text.trim().strip());
+    return scheme.lookingAt() ? scheme.group(1).toLowerCase(Locale.ROOT) : "";
+  }
+
+  /** Whether a path can follow: it has two slashes and something after them. */
+  public static boolean hasPath(String url) {
+    return WITH_PATH.matcher(url).lookingAt();
   }
 
   /** The path as a browser sends it: with no query, no fragment and no dot segments. */

@@ -1,5 +1,7 @@
 package dev.enlace.domain;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.enlace.code.Codes;
 import dev.enlace.destination.Destination;
 import dev.enlace.problem.Problem;
@@ -12,6 +14,7 @@ import org.springframework.context.event.EventListener;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.stereotype.Component;
 import org.springframework.util.StringUtils;
+import org.springframework.web.util.UriUtils;
 
 /** The public address of short links on the default domain. It never comes from a request. */
 @Component
@@ -103,6 +106,15 @@ public class BaseUrl {
         : sent;
   }
 
+  /**
+   * Whether a proxy that cuts the base path off would leave an address that still begins with it.
+   */
+  public boolean isMistakenForBasePath(String code, boolean forwardsPath) {
+    return !path().isEmpty()
+        && ("/" + code + (forwardsPath ? "/" : ""))
+            .startsWith(UriUtils.decode(path(), UTF_8) + "/");
+  }
+
   public String host() {
     return base.host();
   }
@@ -131,8 +143,12 @@ public class BaseUrl {
   }
 
   static boolean holdsCode(String path, String prefix) {
-    String code =
-        path.startsWith(prefix + "/") ? Codes.inPath(path.substring(prefix.length() + 1)) : null;
-    return code != null && !Codes.isReserved(code);
+    if (!path.startsWith(prefix + "/")) {
+      return false;
+    }
+    // A longer path may be a code's, or be forwarded by one.
+    String below = path.substring(prefix.length() + 1);
+    String code = Codes.inPath(below.split("/", 2)[0]);
+    return code != null && !Codes.isReserved(code) && !Codes.isOwnPath(below);
   }
 }

@@ -3,22 +3,16 @@ package dev.enlace.domain;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
-import org.jspecify.annotations.Nullable;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import org.springframework.web.util.UriUtils;
 
 /**
  * A host that serves short links.
  *
  * @param url what its short links begin with, with no last slash
- * @param rootUrl where a visit with no code is sent
- * @param notFoundUrl where a visit with an unknown code is sent
  */
 public record Domain(
-    @JsonIgnore int id,
-    String host,
-    String url,
-    @Nullable String rootUrl,
-    @Nullable String notFoundUrl) {
+    @JsonIgnore int id, String host, String url, @JsonUnwrapped DomainSettings settings) {
   /** The id of the base URL's domain, which stays the same when the base URL changes. */
   public static final int DEFAULT = 1;
 
@@ -27,6 +21,6 @@ public record Domain(
   }
 
   public String shortUrl(String code) {
-    return url + "/" + UriUtils.encodePathSegment(code, UTF_8);
+    return url + "/" + UriUtils.encodePath(code, UTF_8);
   }
 }

@@ -5,12 +5,15 @@ import dev.enlace.destination.BlockedHosts;
 import dev.enlace.destination.Destination;
 import dev.enlace.destination.Hosts;
 import dev.enlace.freshness.Heartbeat;
+import dev.enlace.postgres.ReadOnlyQueries;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
-import io.swagger.v3.oas.annotations.media.Schema;
-import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataIntegrityViolationException;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -20,28 +23,33 @@ import org.springframework.stereotype.Service;
 @Service
 public class DomainRegistry {
   private static final int MOST = 10_000;
+  private static final int MOST_CONFLICTS = 100;
 
-  /** A request for a domain. */
-  public record NewDomain(
-      @Nullable String host, @Nullable String rootUrl, @Nullable String notFoundUrl) {}
+  /** Every node holds all domains' files in memory. */
+  private static final int MOST_APP_FILE_CHARACTERS = 4_000_000;
 
-  /** Where a domain sends its root and its unknown codes. Null means Enlace's own page. */
-  @Schema(name = "DomainPages")
-  public record Pages(@Nullable String rootUrl, @Nullable String notFoundUrl) {}
+  private static final Set<String> PAGES = Set.of("root_url", "not_found_url", "expired_url");
 
   private final JdbcClient jdbc;
   private final Domains domains;
   private final BaseUrl base;
   private final Heartbeat heartbeat;
   private final BlockedHosts blocked;
+  private final ReadOnlyQueries queries;
 
   DomainRegistry(
-      JdbcClient jdbc, Domains domains, BaseUrl base, Heartbeat heartbeat, BlockedHosts blocked) {
+      JdbcClient jdbc,
+      Domains domains,
+      BaseUrl base,
+      Heartbeat heartbeat,
+      BlockedHosts blocked,
+      ReadOnlyQueries queries) {
     this.blocked = blocked;
     this.jdbc = jdbc;
     this.domains = domains;
     this.base = base;
     this.heartbeat = heartbeat;
+    this.queries = queries;
   }
 
   public List<Domain> list(Actor actor) {
@@ -49,30 +57,26 @@ public class DomainRegistry {
     return domains.all();
   }
 
-  public Domain add(Actor actor, NewDomain request) {
+  public Domain add(Actor actor, @Nullable String host, DomainSettings settings) {
     actor.requireAdmin();
-    requireUnblocked(request.rootUrl(), null, "root_url");
-    requireUnblocked(request.notFoundUrl(), null, "not_found_url");
-    return restore(actor, request);
+    requireUnblocked(settings, DomainSettings.NONE);
+    return restore(actor, host, settings);
   }
 
   /** As {@link #add}, for an import: a page on a blocked host is kept, and unused while it is. */
-  public Domain restore(Actor actor, NewDomain request) {
+  public Domain restore(Actor actor, @Nullable String typedHost, DomainSettings given) {
     actor.requireAdmin();
-    String host = Hosts.typed(request.host(), "host");
-    Pages pages = checked(new Pages(request.rootUrl(), request.notFoundUrl()), host, "");
+    String host = Hosts.typed(typedHost, "host");
+    Map<String, @Nullable Object> fields = checked(given, host, "").fields();
     if (domains.all().size() >= MOST) {
       throw new Problem(
           ErrorCode.LIMIT_REACHED, "There are " + MOST + " domains already. Remove some.");
     }
-    boolean added =
-        !host.equals(base.host())
-            && jdbc.sql(
-                        "insert into domains (host, root_url, not_found_url) values (?, ?, ?) on"
-                            + " conflict do nothing")
-                    .params(Arrays.asList(host, pages.rootUrl(), pages.notFoundUrl()))
-                    .update()
-                == 1;
+    fields.put("host", host);
+    String sql =
+        "insert into domains (%s) values (:%s) on conflict do nothing"
+            .formatted(String.join(", ", fields.keySet()), String.join(", :", fields.keySet()));
+    boolean added = !host.equals(base.host()) && jdbc.sql(sql).params(fields).update() == 1;
     heartbeat.catchUp();
     if (!added) {
       throw Problem.inField(
@@ -81,42 +85,82 @@ public class DomainRegistry {
     return existing(host);
   }
 
-  /** Sets the pages whose JSON names are given, and leaves the other. */
-  public Domain change(Actor actor, String host, Set<String> given, Pages request) {
+  /** Sets the settings whose JSON names are given, and leaves the others. */
+  public Domain change(Actor actor, String host, Set<String> given, DomainSettings settings) {
     actor.requireAdmin();
     Domain domain = existing(host);
-    requireUnblocked(request.rootUrl(), domain.rootUrl(), "root_url");
-    requireUnblocked(request.notFoundUrl(), domain.notFoundUrl(), "not_found_url");
-    return change(domain, given, request);
+    requireUnblocked(settings, domain.settings());
+    return change(domain, given, settings);
   }
 
-  /** Sets both pages for an import, as {@link #restore} does. */
-  public void restorePages(Actor actor, Domain domain, Pages request) {
+  /**
+   * For an import: gives a domain those of the settings that it lacks, as {@link #restore} would.
+   */
+  public void restoreSettings(Actor actor, Domain domain, DomainSettings settings) {
     actor.requireAdmin();
-    change(domain, Set.of("root_url", "not_found_url"), request);
-  }
-
-  private void requireUnblocked(@Nullable String page, @Nullable String present, String field) {
-    if (page != null && !page.isBlank() && !page.equals(present)) {
-      blocked.requireUnblocked(Destination.parse(page, field).host(), field);
+    Map<String, @Nullable Object> lacking = settings.fields();
+    Map<String, @Nullable Object> unset = DomainSettings.NONE.fields();
+    Map<String, @Nullable Object> present = domain.settings().fields();
+    lacking
+        .entrySet()
+        .removeIf(
+            field ->
+                Objects.equals(field.getValue(), unset.get(field.getKey()))
+                    || !Objects.equals(present.get(field.getKey()), unset.get(field.getKey())));
+    if (!lacking.isEmpty()) {
+      change(domain, lacking.keySet(), settings);
     }
   }
 
-  private Domain change(Domain domain, Set<String> given, Pages request) {
-    Pages pages = checked(request, domain.host(), domain.isDefault() ? base.path() : "");
-    jdbc.sql(
-            """
-            update domains set root_url = case when ? then ? else root_url end,
-              not_found_url = case when ? then ? else not_found_url end where id = ?
-            """)
-        .params(
-            Arrays.asList(
-                given.contains("root_url"),
-                pages.rootUrl(),
-                given.contains("not_found_url"),
-                pages.notFoundUrl(),
-                domain.id()))
-        .update();
+  /**
+   * The first groups of codes that differ by letter case alone. Null if finding them takes too
+   * long.
+   */
+  public @Nullable List<List<String>> caseConflicts(Actor actor, Domain domain) {
+    actor.requireAdmin();
+    String sql =
+        """
+        select array_agg(code order by id) from links where domain_id = ?
+        group by without_case(code) collate "C" having count(*) > 1 order by without_case(code) collate "C" limit ?
+        """;
+    return queries
+        .readInTime(
+            reader ->
+                reader
+                    .sql(sql)
+                    .params(domain.id(), MOST_CONFLICTS)
+                    .query((row, n) -> List.of((String[]) row.getArray(1).getArray()))
+                    .list())
+        .orElse(null);
+  }
+
+  private void requireUnblocked(DomainSettings given, DomainSettings present) {
+    given
+        .fields()
+        .forEach(
+            (field, value) -> {
+              if (PAGES.contains(field)
+                  && value instanceof String page
+                  && !page.isBlank()
+                  && !page.equals(present.fields().get(field))) {
+                blocked.requireUnblocked(Destination.parse(page, field).host(), field);
+              }
+            });
+  }
+
+  private Domain change(Domain domain, Set<String> given, DomainSettings settings) {
+    Map<String, @Nullable Object> fields =
+        checked(settings, domain.host(), domain.isDefault() ? base.path() : "").fields();
+    fields.keySet().retainAll(given);
+    if (!fields.isEmpty()) {
+      jdbc.sql(
+              fields.keySet().stream()
+                  .map(name -> name + " = :" + name)
+                  .collect(Collectors.joining(", ", "update domains set ", " where id = :id")))
+          .params(fields)
+          .param("id", domain.id())
+          .update();
+    }
     heartbeat.catchUp();
     return domains.byId(domain.id());
   }
@@ -150,10 +194,38 @@ public class DomainRegistry {
     return domains.byId(id);
   }
 
-  private Pages checked(Pages pages, String host, String root) {
-    return new Pages(
-        page(pages.rootUrl(), "root_url", host, root),
-        page(pages.notFoundUrl(), "not_found_url", host, root));
+  private DomainSettings checked(DomainSettings given, String host, String root) {
+    return new DomainSettings(
+        page(given.rootUrl(), "root_url", host, root),
+        page(given.notFoundUrl(), "not_found_url", host, root),
+        page(given.expiredUrl(), "expired_url", host, root),
+        given.ignoreCase(),
+        appFile(given.appleAppSiteAssociation(), "apple_app_site_association", false, host),
+        appFile(given.assetLinks(), "asset_links", true, host));
+  }
+
+  private @Nullable AppFile appFile(
+      @Nullable AppFile given, String field, boolean list, String host) {
+    if (given == null || given.json().isBlank()) {
+      return null;
+    }
+    long others =
+        domains.all().stream()
+            .filter(domain -> !domain.host().equals(host))
+            .flatMap(
+                domain ->
+                    Stream.of(
+                        domain.settings().appleAppSiteAssociation(),
+                        domain.settings().assetLinks()))
+            .mapToLong(file -> file == null ? 0 : file.json().length())
+            .sum();
+    if (others > MOST_APP_FILE_CHARACTERS) {
+      throw Problem.inField(
+          ErrorCode.LIMIT_REACHED,
+          field,
+          "has no room: all domains' files may take " + MOST_APP_FILE_CHARACTERS + " characters.");
+    }
+    return given.checked(field, list);
   }
 
   private @Nullable String page(@Nullable String text, String field, String host, String root) {

@@ -22,8 +22,7 @@ import org.springframework.util.StringUtils;
 public class Domains {
   private static final String WWW = "www.";
 
-  private record Row(
-      int id, @Nullable String host, @Nullable String rootUrl, @Nullable String notFoundUrl) {}
+  private record Row(int id, @Nullable String host, DomainSettings settings) {}
 
   private record Known(Map<Integer, Row> byId, Map<String, Integer> idsByHost) {}
 
@@ -37,12 +36,7 @@ public class Domains {
     revisions.follow(
         "domains",
         "true",
-        (row, n) ->
-            new Row(
-                row.getInt("id"),
-                row.getString("host"),
-                row.getString("root_url"),
-                row.getString("not_found_url")),
+        (row, n) -> new Row(row.getInt("id"), row.getString("host"), DomainSettings.read(row)),
         rows -> {
           var next = new Known(new HashMap<>(), new HashMap<>());
           for (Row row : rows) {
@@ -80,6 +74,12 @@ public class Domains {
     return id == null ? Domain.DEFAULT : id;
   }
 
+  /** It costs no I/O, and is false for a domain that this node does not know. */
+  public boolean ignoresCase(int id) {
+    Row row = known.byId().get(id);
+    return row != null && row.settings().ignoreCase();
+  }
+
   public Domain byId(int id) {
     if (!known.byId().containsKey(id)) {
       heartbeat.catchUp();
@@ -89,8 +89,8 @@ public class Domains {
       throw new Problem(ErrorCode.NOT_FOUND, "The domain has been removed.");
     }
     return row.host() == null
-        ? new Domain(id, base.host(), base.url(), row.rootUrl(), row.notFoundUrl())
-        : new Domain(id, row.host(), base.urlOn(row.host()), row.rootUrl(), row.notFoundUrl());
+        ? new Domain(id, base.host(), base.url(), row.settings())
+        : new Domain(id, row.host(), base.urlOn(row.host()), row.settings());
   }
 
   /** The id of the domain that a client named, or of the default one for no name. Throws a 400. */

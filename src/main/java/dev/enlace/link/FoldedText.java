@@ -10,13 +10,20 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The column {@code folded_text}: those of a link's texts that a search would miss as they are
- * stored, one to a line. Text in ASCII is found without it.
+ * stored, and its further destinations, one to a line. Other text in ASCII is found without it.
  */
 final class FoldedText {
   private FoldedText() {}
 
-  static @Nullable String of(String code, LinkSettings settings, String host) {
-    return of(code, settings.title(), settings.tags(), settings.longUrl(), host);
+  static @Nullable String of(String code, LinkSettings settings, List<String> hosts) {
+    String own = of(code, settings.title(), settings.tags(), settings.longUrl(), hosts.get(0));
+    Stream<String> further =
+        settings.destinations().values().stream()
+            .skip(1)
+            .map(url -> hosts.stream().reduce(url, Destination::readable))
+            .map(Folding::fold);
+    String all = Stream.concat(Stream.ofNullable(own), further).collect(Collectors.joining("\n"));
+    return all.isEmpty() ? null : all;
   }
 
   static @Nullable String of(

@@ -25,6 +25,7 @@ import org.springframework.stereotype.Component;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.BooleanNode;
 
 /** The first answer to each Idempotency-Key, stored in the transaction that makes the link. */
 @Component
@@ -126,10 +127,18 @@ class IdempotencyStore {
         .forEach(
             name ->
                 request.putIfAbsent(
-                    JdbcUtils.convertUnderscoreNameToPropertyName(name), given.body().get(name)));
+                    JdbcUtils.convertUnderscoreNameToPropertyName(name),
+                    name.equals("password") ? BooleanNode.TRUE : given.body().get(name)));
     return new Claim(
         Digests.of(actor.account() == null, actor.name(), bare(given.header())),
         Digests.of(JSON.writeValueAsString(request)));
+  }
+
+  static Problem keyReused() {
+    return Problem.inField(
+        ErrorCode.IDEMPOTENCY_KEY_REUSED,
+        "Idempotency-Key",
+        "was used with another body. Send the same body, or a new key.");
   }
 
   Optional<Creation> find(Claim claim) {
@@ -138,10 +147,7 @@ class IdempotencyStore {
         .query(
             (row, n) -> {
               if (!claim.request().equals(row.getObject("request", UUID.class))) {
-                throw Problem.inField(
-                    ErrorCode.IDEMPOTENCY_KEY_REUSED,
-                    "Idempotency-Key",
-                    "was used with another body. Send the same body, or a new key.");
+                throw keyReused();
               }
               return JSON.readValue(row.getString("answer"), StoredAnswer.class).creation();
             })

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param createdAt null if the source does not say
  * @param row its place in the file, which tells apart single-use links that are otherwise alike
+ * @param restored whether an admin brings it back from an export, with its owner
  */
 public record ImportedLink(
     LinkSettings settings,
@@ -18,4 +19,5 @@ public record ImportedLink(
     @Nullable Instant createdAt,
     long clicks,
     Takedown takedown,
-    long row) {}
+    long row,
+    boolean restored) {}

@@ -12,6 +12,7 @@ import jakarta.persistence.Enumerated;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
 import java.time.Instant;
+import java.util.List;
 import java.util.UUID;
 import org.hibernate.annotations.DynamicUpdate;
 import org.hibernate.annotations.Formula;
@@ -36,6 +37,7 @@ class Link {
   private int version;
   @Embedded private SettingColumns settings;
   private String host;
+  private @Nullable List<String> moreHosts;
 
   @SuppressWarnings("UnusedVariable") // Only queries read it.
   private @Nullable String foldedText;
@@ -59,7 +61,7 @@ class Link {
         owner,
         createdAt,
         settings.settings(),
-        host,
+        StoredLink.hosts(host, moreHosts),
         new Takedown(disabledBy, reason, deleted),
         clicks);
   }
@@ -78,8 +80,9 @@ class Link {
     if (!valid.settings().equals(before.settings()) || !takedown.equals(before.takedown())) {
       version++;
       settings = SettingColumns.of(valid.settings());
-      host = valid.host();
-      foldedText = FoldedText.of(code, valid.settings(), host);
+      host = valid.hosts().get(0);
+      moreHosts = StoredLink.moreHosts(valid.hosts());
+      foldedText = FoldedText.of(code, valid.settings(), valid.hosts());
       disabledBy = takedown.disabledBy();
       reason = takedown.reason();
     }

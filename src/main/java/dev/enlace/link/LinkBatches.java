@@ -3,7 +3,6 @@ package dev.enlace.link;
 import static java.util.Objects.requireNonNull;
 
 import dev.enlace.account.Actor;
-import dev.enlace.cache.LinkCache;
 import dev.enlace.cache.LinkKey;
 import dev.enlace.code.IdGenerator;
 import dev.enlace.postgres.Failures;
@@ -27,7 +26,7 @@ public class LinkBatches {
   private final LinkRepository links;
   private final LinkPolicy policy;
   private final IdGenerator ids;
-  private final LinkCache cache;
+  private final CodeLookup lookup;
   private final Failures failures;
 
   LinkBatches(
@@ -35,14 +34,14 @@ public class LinkBatches {
       LinkRepository links,
       LinkPolicy policy,
       IdGenerator ids,
-      LinkCache cache,
+      CodeLookup lookup,
       Failures failures) {
     this.failures = failures;
     this.service = service;
     this.links = links;
     this.policy = policy;
     this.ids = ids;
-    this.cache = cache;
+    this.lookup = lookup;
   }
 
   /**
@@ -81,7 +80,7 @@ public class LinkBatches {
         .insertWhereFree(validatedLinks)
         .forEach(
             (link, id) -> {
-              cache.created(link);
+              lookup.created(link);
               results[requireNonNull(places.get(link))] =
                   new Result(
                       service.created(requireNonNull(validatedLinks.get(link)), link.code(), id),

@@ -42,7 +42,8 @@ public class LinkEditor {
   }
 
   /** Applies the patch if the link's version passes the test, and otherwise throws a 412. */
-  public LinkView patch(Actor actor, LinkKey key, IntPredicate version, LinkPatch patch) {
+  public LinkView patch(Actor actor, LinkKey key, IntPredicate version, LinkPatch given) {
+    LinkPatch patch = policy.hashed(given, actor);
     return change(
         actor,
         key,
@@ -52,7 +53,7 @@ public class LinkEditor {
           link.requireNotDeleted();
           StoredLink old = link.stored();
           LinkValidator.Valid valid = policy.changedSettings(old, patch, actor);
-          link.change(valid, policy.changedTakedown(old.takedown(), valid.host(), patch, actor));
+          link.change(valid, policy.changedTakedown(old.takedown(), valid.hosts(), patch, actor));
         });
   }
 

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Service;
@@ -71,6 +72,12 @@ public class LinkHistory {
       Map<String, @Nullable Object> after = fields(changed);
       before.entrySet().removeAll(fields(changed).entrySet());
       after.keySet().retainAll(before.keySet());
+      String hash = changed.settings().passwordHash();
+      if (hash != null
+          && old.settings().passwordHash() != null
+          && !hash.equals(old.settings().passwordHash())) {
+        after.put("password_changed", true);
+      }
       jdbc.sql(
               """
               insert into link_history (link_id, version, at, actor, action, before, after, reason)
@@ -130,7 +137,12 @@ public class LinkHistory {
     if (from + MOST_ITEMS < link.version()) {
       return new Page(items, Integer.toString(from + MOST_ITEMS));
     }
-    BlockedHosts.Block block = blocked.coveringAddress(link.settings().longUrl());
+    BlockedHosts.Block block =
+        link.settings().destinations().values().stream()
+            .map(blocked::coveringAddress)
+            .filter(Objects::nonNull)
+            .findFirst()
+            .orElse(null);
     if (block != null) {
       items.add(
           new Item(
@@ -171,7 +183,7 @@ public class LinkHistory {
   }
 
   private static Map<String, @Nullable Object> fields(StoredLink link) {
-    Map<String, @Nullable Object> fields = SettingFields.of(link.settings());
+    Map<String, @Nullable Object> fields = SettingFields.shown(link.settings());
     fields.put("disabled", link.takedown().isDisabled());
     fields.put("disabled_by", link.takedown().disabledBy());
     fields.put("reason", link.takedown().reason());

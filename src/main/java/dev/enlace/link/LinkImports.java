@@ -3,7 +3,6 @@ package dev.enlace.link;
 import static java.util.Objects.requireNonNull;
 
 import dev.enlace.account.Actor;
-import dev.enlace.cache.LinkCache;
 import dev.enlace.cache.LinkKey;
 import dev.enlace.code.IdGenerator;
 import io.micrometer.core.instrument.Counter;
@@ -14,6 +13,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -52,9 +52,9 @@ public class LinkImports implements AutoCloseable {
       this.validated = validated;
     }
 
-    /** The canonical host of its destination. */
-    public String host() {
-      return validated.host();
+    /** The canonical hosts of its destinations. */
+    public List<String> hosts() {
+      return validated.hosts();
     }
   }
 
@@ -72,7 +72,7 @@ public class LinkImports implements AutoCloseable {
   private final LinkRepository links;
   private final LinkPolicy policy;
   private final IdGenerator ids;
-  private final LinkCache cache;
+  private final CodeLookup lookup;
   private final JdbcClient jdbc;
   private final TransactionTemplate transaction;
   private final Counter creations;
@@ -85,14 +85,14 @@ public class LinkImports implements AutoCloseable {
       LinkRepository links,
       LinkPolicy policy,
       IdGenerator ids,
-      LinkCache cache,
+      CodeLookup lookup,
       JdbcClient jdbc,
       TransactionTemplate transaction,
       MeterRegistry meters) {
     this.links = links;
     this.policy = policy;
     this.ids = ids;
-    this.cache = cache;
+    this.lookup = lookup;
     this.jdbc = jdbc;
     this.transaction = transaction;
     this.creations = meters.counter("enlace.creations");
@@ -138,7 +138,13 @@ public class LinkImports implements AutoCloseable {
         } else {
           int url = Digests.of(validated.settings().longUrl()).hashCode();
           Integer earlier =
-              seen.putIfAbsent(Digests.of(validated.domainId(), validated.alias()), url);
+              seen.putIfAbsent(
+                  Digests.of(
+                      validated.domainId(),
+                      validated.caseless()
+                          ? validated.alias().toLowerCase(Locale.ROOT)
+                          : validated.alias()),
+                  url);
           outcomes.add(
               earlier == null
                   ? Outcome.CREATED
@@ -210,7 +216,7 @@ public class LinkImports implements AutoCloseable {
 
   private Set<LinkKey> announced(Map<LinkKey, Long> created) {
     creations.increment(created.size());
-    created.keySet().forEach(cache::created);
+    created.keySet().forEach(lookup::created);
     return created.keySet();
   }
 
@@ -227,9 +233,11 @@ public class LinkImports implements AutoCloseable {
     if (!validatedLinks.isEmpty() && validatedLinks.get(0).alias() != null) {
       jdbc.sql(
               """
-              select l.* from unnest(?::int[], ?::text[]) k (domain_id, code), lateral (
-                select domain_id, code, long_url, fingerprint, owner, deleted from links
-                where domain_id = k.domain_id and code = k.code limit 1) l
+              select k.domain_id, k.code, l.* from unnest(?::int[], ?::text[]) k (domain_id, code), lateral (
+                select long_url, fingerprint, owner, deleted from links
+                where domain_id = k.domain_id and without_case(code) collate "C" = without_case(k.code)
+                  and (code = k.code or (select ignore_case from domains where id = k.domain_id))
+                order by code = k.code desc limit 1) l
               """)
           .param(validatedLinks.stream().mapToInt(ValidatedLink::domainId).toArray())
           .param(validatedLinks.stream().map(ValidatedLink::alias).toArray(String[]::new))

@@ -5,15 +5,20 @@ import static java.util.Objects.requireNonNullElse;
 import dev.enlace.account.Actor;
 import dev.enlace.code.Codes;
 import dev.enlace.destination.BlockedHosts;
+import dev.enlace.destination.Destination;
 import dev.enlace.domain.Domains;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
 import dev.enlace.settings.LinkValidator;
+import dev.enlace.settings.Passwords;
 import dev.enlace.settings.SettingsInput;
 import dev.enlace.text.Texts;
 import dev.enlace.text.Times;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
@@ -24,9 +29,19 @@ class LinkPolicy {
   private final LinkValidator validator;
   private final Domains domains;
   private final BlockedHosts blocked;
+  private final Passwords passwords;
+  private final PathOwnership paths;
   private final Clock clock;
 
-  LinkPolicy(LinkValidator validator, Domains domains, BlockedHosts blocked, Clock clock) {
+  LinkPolicy(
+      LinkValidator validator,
+      Domains domains,
+      BlockedHosts blocked,
+      Passwords passwords,
+      PathOwnership paths,
+      Clock clock) {
+    this.passwords = passwords;
+    this.paths = paths;
     this.validator = validator;
     this.domains = domains;
     this.blocked = blocked;
@@ -35,18 +50,22 @@ class LinkPolicy {
 
   ValidatedLink validate(NewLink request, @Nullable String owner) {
     Instant now = Times.now(clock);
-    LinkValidator.Valid valid = validator.create(request.settings(), now);
-    blocked.requireUnblocked(valid.host(), "long_url");
+    LinkValidator.Valid valid =
+        validator.create(passwords.hashed(request.settings()), owner != null, now);
+    requireUnblocked(valid, List.of());
     int domainId = domains.idOf(request.domain());
+    String alias = alias(request.customAlias());
+    paths.requireFree(domainId, alias, valid.settings().forwardPath(), owner, "custom_alias");
     return new ValidatedLink(
         domainId,
-        alias(request.customAlias()),
+        alias,
         owner,
         now,
         valid.settings(),
-        valid.host(),
+        valid.hosts(),
         Takedown.NONE,
         0,
+        domains.ignoresCase(domainId),
         ValidatedLink.fingerprint(
             domainId, owner, valid.settings(), request.settings().ttlSeconds()));
   }
@@ -54,9 +73,14 @@ class LinkPolicy {
   /** A link to a blocked host is let in: the block takes it down like any other. */
   ValidatedLink validate(ImportedLink imported) {
     Instant now = Times.now(clock);
-    LinkValidator.Valid valid = validator.create(SettingsInput.all(imported.settings()), now);
+    LinkValidator.Valid valid = validator.create(SettingsInput.all(imported.settings()), true, now);
     String owner = Texts.optional(imported.owner(), "owner", 100);
     Takedown takedown = imported.takedown();
+    String alias = alias(imported.code());
+    if (!imported.restored()) {
+      paths.requireFree(
+          imported.domainId(), alias, valid.settings().forwardPath(), owner, "custom_alias");
+    }
     UUID fingerprint =
         ValidatedLink.fingerprint(imported.domainId(), owner, valid.settings(), null);
     if (imported.code() == null) {
@@ -69,30 +93,57 @@ class LinkPolicy {
     }
     return new ValidatedLink(
         imported.domainId(),
-        alias(imported.code()),
+        alias,
         owner,
         requireNonNullElse(imported.createdAt(), now),
         valid.settings(),
-        valid.host(),
+        valid.hosts(),
         new Takedown(takedown.disabledBy(), reason(takedown.reason()), takedown.deleted()),
         imported.clicks(),
+        domains.ignoresCase(imported.domainId()),
         fingerprint);
   }
 
   LinkValidator.Valid changedSettings(StoredLink old, LinkPatch patch, Actor actor) {
     LinkValidator.Valid valid =
         validator.change(old.settings(), patch.settings(), Times.now(clock));
-    if (!valid.settings().longUrl().equals(old.settings().longUrl())) {
-      blocked.requireUnblocked(valid.host(), "long_url");
+    Collection<String> present = old.settings().destinations().values();
+    if (!Set.copyOf(valid.settings().destinations().values()).equals(Set.copyOf(present))) {
+      requireUnblocked(valid, present);
       // Otherwise an owner could bring a blocked link back by moving it to the next host.
-      if (!actor.isAdmin() && blocked.covering(old.host()) != null) {
+      if (!actor.isAdmin() && blocked.coveringAny(old.hosts()) != null) {
         throw Takedown.adminsDecision();
       }
+    }
+    if (valid.settings().forwardPath() && !old.settings().forwardPath()) {
+      paths.requireFree(old.key().domainId(), old.key().code(), true, old.owner(), "forward_path");
     }
     return valid;
   }
 
-  Takedown changedTakedown(Takedown old, String host, LinkPatch patch, Actor actor) {
+  /** The patch with its password as a hash. That is slow, so it comes before the link is locked. */
+  LinkPatch hashed(LinkPatch patch, Actor actor) {
+    if (patch.settings().password() != null) {
+      actor.requireEditor();
+    }
+    return new LinkPatch(passwords.hashed(patch.settings()), patch.disabled(), patch.reason());
+  }
+
+  private void requireUnblocked(LinkValidator.Valid valid, Collection<String> except) {
+    if (blocked.coveringAny(valid.hosts()) != null) {
+      valid
+          .settings()
+          .destinations()
+          .forEach(
+              (field, url) -> {
+                if (!except.contains(url)) {
+                  blocked.requireUnblocked(Destination.parseAnyScheme(url, field).host(), field);
+                }
+              });
+    }
+  }
+
+  Takedown changedTakedown(Takedown old, List<String> hosts, LinkPatch patch, Actor actor) {
     String reason = reason(patch.reason());
     Boolean disabled = patch.disabled();
     if (disabled == null) {
@@ -103,7 +154,7 @@ class LinkPolicy {
       }
       return newReason ? old.disabled(true, reason, actor) : old;
     }
-    BlockedHosts.Block block = blocked.covering(host);
+    BlockedHosts.Block block = blocked.coveringAny(hosts);
     if (!disabled && block != null) {
       throw actor.isAdmin()
           ? Problem.inField(

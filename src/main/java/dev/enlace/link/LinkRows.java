@@ -7,8 +7,10 @@ import dev.enlace.cache.Target;
 import dev.enlace.cache.TargetMapper;
 import dev.enlace.postgres.Timestamps;
 import dev.enlace.settings.SettingColumns;
+import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.List;
 import org.springframework.stereotype.Component;
 
 /** The one mapper from a row of {@code links}, with its {@code clicks}, to a link. */
@@ -16,7 +18,8 @@ import org.springframework.stereotype.Component;
 public class LinkRows implements TargetMapper {
   /** Named one by one, so that a prepared statement outlives a migration that adds a column. */
   public static final String COLUMNS =
-      "id, domain_id, code, version, owner, created_at, host, disabled_by, reason, deleted, "
+      "id, domain_id, code, version, owner, created_at, host, more_hosts, disabled_by, reason,"
+          + " deleted, "
           + SettingColumns.NAMES;
 
   @Override
@@ -25,6 +28,7 @@ public class LinkRows implements TargetMapper {
   }
 
   public static StoredLink read(ResultSet row) throws SQLException {
+    Array moreHosts = row.getArray("more_hosts");
     String disabledBy = row.getString("disabled_by");
     return new StoredLink(
         row.getLong("id"),
@@ -33,7 +37,9 @@ public class LinkRows implements TargetMapper {
         row.getString("owner"),
         requireNonNull(Timestamps.read(row, "created_at")),
         SettingColumns.read(row).settings(),
-        row.getString("host"),
+        StoredLink.hosts(
+            row.getString("host"),
+            moreHosts == null ? null : List.of((String[]) moreHosts.getArray())),
         new Takedown(
             disabledBy == null ? null : Takedown.Authority.valueOf(disabledBy),
             row.getString("reason"),

@@ -3,7 +3,6 @@ package dev.enlace.link;
 import static java.util.Objects.requireNonNull;
 
 import dev.enlace.account.Actor;
-import dev.enlace.cache.LinkCache;
 import dev.enlace.cache.LinkKey;
 import dev.enlace.cache.Target;
 import dev.enlace.code.Codes;
@@ -12,11 +11,11 @@ import dev.enlace.domain.Domains;
 import dev.enlace.limit.Waits;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
+import dev.enlace.settings.Passwords;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -31,11 +30,11 @@ public class LinkService {
   private final LinkStatuses statuses;
   private final Domains domains;
   private final IdempotencyStore idempotency;
-  private final LinkCache cache;
+  private final CodeLookup lookup;
+  private final Passwords passwords;
   private final TransactionTemplate transaction;
   private final Counter creations;
   private final Counter collisions;
-  private final Function<LinkKey, Optional<Target>> loader;
 
   LinkService(
       LinkRepository links,
@@ -45,7 +44,8 @@ public class LinkService {
       LinkStatuses statuses,
       Domains domains,
       IdempotencyStore idempotency,
-      LinkCache cache,
+      CodeLookup lookup,
+      Passwords passwords,
       TransactionTemplate transaction,
       MeterRegistry meters) {
     this.links = links;
@@ -55,17 +55,30 @@ public class LinkService {
     this.statuses = statuses;
     this.domains = domains;
     this.idempotency = idempotency;
-    this.cache = cache;
+    this.lookup = lookup;
+    this.passwords = passwords;
     this.transaction = transaction;
     this.creations = meters.counter("enlace.creations");
     this.collisions = meters.counter("enlace.code.collisions");
-    this.loader = links::findTarget;
   }
 
   /** The link that a visit names, or null. A cached link costs no I/O. */
   public @Nullable Resolution resolve(LinkKey key, Waits waits) {
-    Target target = cache.get(key, waits, loader);
-    return target == null ? null : new Resolution(target, statuses.of(target));
+    CodeLookup.Found link = lookup.find(key, waits);
+    return link == null ? null : resolution(link, "");
+  }
+
+  /**
+   * As {@link #resolve}, for the link with the longest code that begins a percent-encoded path and
+   * forwards the rest.
+   */
+  public @Nullable Resolution resolveForwarding(int domainId, String path, Waits waits) {
+    Map.Entry<CodeLookup.Found, String> link = lookup.forwarding(domainId, path, waits);
+    return link == null ? null : resolution(link.getKey(), link.getValue());
+  }
+
+  private Resolution resolution(CodeLookup.Found link, String rest) {
+    return new Resolution(link.key(), link.target(), statuses.of(link.target()), rest);
   }
 
   /** The key for a code as a client wrote it. Throws a 404 if no link could have it. */
@@ -103,12 +116,20 @@ public class LinkService {
   public Creation create(Actor actor, NewLink request, @Nullable Idempotency retry) {
     actor.requireCreator();
     IdempotencyStore.Claim claim = retry == null ? null : IdempotencyStore.claim(retry, actor);
-    Creation creation =
-        Optional.ofNullable(claim)
-            .flatMap(idempotency::find)
-            .orElseGet(() -> make(actor, request, claim));
-    cache.created(creation.link().key());
+    Optional<Creation> first = Optional.ofNullable(claim).flatMap(idempotency::find);
+    Creation creation = first.orElseGet(() -> make(actor, request, claim));
+    first.ifPresent(earlier -> requireSamePassword(request, earlier.link()));
+    lookup.created(creation.link().key());
     return creation;
+  }
+
+  /** The digest of a request leaves its password out, since a quick hash of it could be cracked. */
+  private void requireSamePassword(NewLink request, LinkView first) {
+    String password = request.settings().password();
+    String hash = first.settings().passwordHash();
+    if (password != null && hash != null && !passwords.matches(password, hash)) {
+      throw IdempotencyStore.keyReused();
+    }
   }
 
   private Creation make(Actor actor, NewLink request, IdempotencyStore.@Nullable Claim claim) {
@@ -139,7 +160,9 @@ public class LinkService {
             Problem.quote(alias)
                 + (isRetired(new LinkKey(validated.domainId(), alias))
                     ? " is retired: its link was deleted, and a code is never used again."
-                    : " is taken.")
+                    : validated.caseless()
+                        ? " is taken, in this or another letter case."
+                        : " is taken.")
                 + " Choose another.");
       }
       collisions.increment();

@@ -18,18 +18,28 @@ import tools.jackson.databind.json.JsonMapper;
 class LinkStatementsImpl implements LinkStatements {
   /**
    * Ids follow the order given. Rows go in by key, so that two statements with keys in common
-   * cannot deadlock.
+   * cannot deadlock. On a domain that ignores case, a code is taken in all its spellings.
    */
   private static final String INSERT =
       """
-      insert into links (id, %1$s) overriding system value
-      select * from (select nextval('links_id_seq'), %1$s from json_populate_recordset(null::links, convert_from(?, 'UTF8')::json)) r
-      order by domain_id, code
-      on conflict (domain_id, code) do nothing returning domain_id, code, id
+      with inserted as (
+        insert into links (id, caseless, %1$s) overriding system value
+        select * from (
+          select nextval('links_id_seq'), coalesce((select ignore_case from domains where id = domain_id), false) as caseless, %1$s
+          from json_populate_recordset(null::links, convert_from(?, 'UTF8')::json)) r
+        where not caseless or (
+          select true from links l where l.domain_id = r.domain_id
+            and without_case(l.code) collate "C" = without_case(r.code) limit 1) is null
+        order by domain_id, without_case(code) collate "C", nextval
+        on conflict do nothing returning domain_id, code, id),
+      announced as (
+        update revisions set revision = default
+        where topic = 'nested_codes' and (select bool_or(strpos(code, '/') > 0) from inserted))
+      select * from inserted
       """
           .formatted(
               "domain_id, code, owner, fingerprint, created_at, host, disabled_by, reason, deleted,"
-                  + " imported_clicks, folded_text, "
+                  + " imported_clicks, folded_text, more_hosts, "
                   + SettingColumns.NAMES);
 
   private final JdbcClient jdbc;
@@ -79,12 +89,13 @@ class LinkStatementsImpl implements LinkStatements {
     row.put("owner", validated.owner());
     row.put("fingerprint", validated.fingerprint());
     row.put("created_at", validated.createdAt());
-    row.put("host", validated.host());
+    row.put("host", validated.hosts().get(0));
+    row.put("more_hosts", StoredLink.moreHosts(validated.hosts()));
     row.put("disabled_by", takedown.disabledBy() == null ? null : takedown.disabledBy().name());
     row.put("reason", takedown.reason());
     row.put("deleted", takedown.deleted());
     row.put("imported_clicks", validated.importedClicks());
-    row.put("folded_text", FoldedText.of(key.code(), validated.settings(), validated.host()));
+    row.put("folded_text", FoldedText.of(key.code(), validated.settings(), validated.hosts()));
     row.values().removeIf(Objects::isNull);
     return row;
   }

@@ -25,7 +25,7 @@ public class LinkStatuses {
     if (link.deleted()) {
       return Status.DELETED;
     }
-    if (link.disabled() || blocked.covering(link.host()) != null) {
+    if (link.disabled() || blocked.coveringAny(link.hosts()) != null) {
       return Status.DISABLED;
     }
     LinkSettings settings = link.settings();
@@ -39,7 +39,7 @@ public class LinkStatuses {
 
   public LinkView view(StoredLink link) {
     Takedown takedown = link.takedown();
-    BlockedHosts.Block block = blocked.covering(link.host());
+    BlockedHosts.Block block = blocked.coveringAny(link.hosts());
     if (block != null && takedown.disabledBy() != Takedown.Authority.ADMIN) {
       takedown = new Takedown(Takedown.Authority.ADMIN, block.explanation(), takedown.deleted());
     }

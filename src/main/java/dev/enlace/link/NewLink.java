@@ -1,6 +1,5 @@
 package dev.enlace.link;
 
-import dev.enlace.settings.LinkSettings;
 import dev.enlace.settings.SettingsInput;
 import org.jspecify.annotations.Nullable;
 
@@ -9,9 +8,4 @@ public record NewLink(
     SettingsInput settings,
     @Nullable String customAlias,
     @Nullable String domain,
-    @Nullable Boolean reuse) {
-  /** One that leaves reuse to the code strategy. */
-  public NewLink(LinkSettings settings, @Nullable String customAlias, @Nullable String domain) {
-    this(SettingsInput.all(settings), customAlias, domain, null);
-  }
-}
+    @Nullable Boolean reuse) {}

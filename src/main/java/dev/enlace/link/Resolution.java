@@ -1,6 +1,12 @@
 package dev.enlace.link;
 
+import dev.enlace.cache.LinkKey;
 import dev.enlace.cache.Target;
 
-/** The link that a visit names, and its status at that moment. */
-public record Resolution(Target target, Status status) {}
+/**
+ * The link that a visit names, and its status at that moment.
+ *
+ * @param rest what follows its code in the path, as it was sent, for the link to forward. Often
+ *     empty
+ */
+public record Resolution(LinkKey key, Target target, Status status, String rest) {}

@@ -4,6 +4,8 @@ import dev.enlace.cache.LinkKey;
 import dev.enlace.cache.Target;
 import dev.enlace.settings.LinkSettings;
 import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A link's row, as a value. */
@@ -14,11 +16,20 @@ public record StoredLink(
     @Nullable String owner,
     Instant createdAt,
     LinkSettings settings,
-    String host,
+    List<String> hosts,
     Takedown takedown,
     long clicks) {
 
   Target target() {
-    return new Target(id, version, host, settings, takedown.isDisabled(), takedown.deleted());
+    return new Target(id, version, hosts, settings, takedown.isDisabled(), takedown.deleted());
+  }
+
+  /** From the columns {@code host} and {@code more_hosts}. */
+  static List<String> hosts(String host, @Nullable List<String> more) {
+    return more == null ? List.of(host) : Stream.concat(Stream.of(host), more.stream()).toList();
+  }
+
+  static @Nullable List<String> moreHosts(List<String> hosts) {
+    return hosts.size() == 1 ? null : List.copyOf(hosts.subList(1, hosts.size()));
   }
 }

@@ -7,6 +7,7 @@ import dev.enlace.code.IdGenerator;
 import dev.enlace.settings.LinkSettings;
 import dev.enlace.settings.SettingColumns;
 import java.time.Instant;
+import java.util.List;
 import java.util.TreeSet;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -18,9 +19,10 @@ record ValidatedLink(
     @Nullable String owner,
     Instant createdAt,
     LinkSettings settings,
-    String host,
+    List<String> hosts,
     Takedown takedown,
     long importedClicks,
+    boolean caseless,
     UUID fingerprint) {
 
   /** Equal for requests that may share a link. A lifetime counts as given, not as an end time. */
@@ -45,20 +47,26 @@ record ValidatedLink(
 
   /**
    * Two requests for a single-use link are meant for two people, unless the caller says otherwise.
+   * A link with a password is never shared.
    */
   boolean mayReuse(@Nullable Boolean asked, IdGenerator ids) {
-    return requireNonNullElse(
-        asked, alias == null && settings.maxClicks() == null && ids.reusesByDefault());
+    return settings.passwordHash() == null
+        && requireNonNullElse(
+            asked, alias == null && settings.maxClicks() == null && ids.reusesByDefault());
   }
 
-  /** A limited link's code is random, so that a stranger cannot find it by counting. */
+  /**
+   * A limited or protected link's code is random, so that a stranger cannot find it by counting.
+   */
   String code(IdGenerator ids, int attempt) {
     if (alias != null) {
       return alias;
     }
-    return settings.maxClicks() != null
-        ? ids.nextUnguessable(attempt)
-        : ids.next(settings.longUrl(), attempt);
+    boolean secret = settings.maxClicks() != null || settings.passwordHash() != null;
+    if (caseless) {
+      return ids.nextInLowerCase(secret);
+    }
+    return secret ? ids.nextUnguessable(attempt) : ids.next(settings.longUrl(), attempt);
   }
 
   StoredLink stored(long id, String code) {
@@ -69,7 +77,7 @@ record ValidatedLink(
         owner,
         createdAt,
         settings,
-        host,
+        hosts,
         takedown,
         importedClicks);
   }

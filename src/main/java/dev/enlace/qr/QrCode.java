@@ -11,6 +11,8 @@ import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
 import dev.enlace.text.Texts;
 import java.awt.image.BufferedImage;
+import java.awt.image.DataBuffer;
+import java.awt.image.IndexColorModel;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import javax.imageio.ImageIO;
@@ -23,9 +25,8 @@ import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 
-/** A picture of a QR code, black on white, with the margin that scanners need. */
+/** A picture of a QR code. */
 public record QrCode(String mediaType, String extension, ByteArrayResource content) {
-  private static final int MARGIN = 4;
   private static final int USUAL_SIZE = 512;
 
   private enum Format {
@@ -34,7 +35,8 @@ public record QrCode(String mediaType, String extension, ByteArrayResource conte
   }
 
   /** Takes the format and the width in pixels as a client gave them, or throws a 400. */
-  public static QrCode of(String text, @Nullable String format, @Nullable Integer size)
+  public static QrCode of(
+      String text, @Nullable String format, @Nullable Integer size, QrStyle style)
       throws IOException {
     int width = requireNonNullElse(size, USUAL_SIZE);
     if (width < 128 || width > 2048) {
@@ -42,10 +44,12 @@ public record QrCode(String mediaType, String extension, ByteArrayResource conte
     }
     ByteMatrix modules = encode(text);
     return switch (Texts.choice(format, "format", Format.PNG)) {
-      case PNG -> new QrCode("image/png", "png", new ByteArrayResource(png(modules, width)));
+      case PNG -> new QrCode("image/png", "png", new ByteArrayResource(png(modules, width, style)));
       case SVG ->
           new QrCode(
-              "image/svg+xml", "svg", new ByteArrayResource(svg(modules, width).getBytes(UTF_8)));
+              "image/svg+xml",
+              "svg",
+              new ByteArrayResource(svg(modules, width, style).getBytes(UTF_8)));
     };
   }
 
@@ -54,7 +58,10 @@ public record QrCode(String mediaType, String extension, ByteArrayResource conte
         .contentType(MediaType.valueOf(mediaType))
         .header(
             HttpHeaders.CONTENT_DISPOSITION,
-            ContentDisposition.inline().filename(name + "." + extension, UTF_8).build().toString())
+            ContentDisposition.inline()
+                .filename(name.replace('/', '-') + "." + extension, UTF_8)
+                .build()
+                .toString())
         .body(content);
   }
 
@@ -67,12 +74,21 @@ public record QrCode(String mediaType, String extension, ByteArrayResource conte
   }
 
   /** Every module is a whole number of pixels; what is left over widens the margin. */
-  private static byte[] png(ByteMatrix modules, int wanted) throws IOException {
+  private static byte[] png(ByteMatrix modules, int wanted, QrStyle style) throws IOException {
     int count = modules.getWidth();
-    int scale = Math.max(1, wanted / (count + 2 * MARGIN));
-    int width = Math.max(wanted, count + 2 * MARGIN);
+    int scale = Math.max(1, wanted / (count + 2 * style.margin()));
+    int width = Math.max(wanted, count + 2 * style.margin());
     int offset = (width - count * scale) / 2;
-    var image = new BufferedImage(width, width, BufferedImage.TYPE_BYTE_BINARY);
+    var colors =
+        new IndexColorModel(
+            1,
+            2,
+            new int[] {style.color(), style.background()},
+            0,
+            false,
+            -1,
+            DataBuffer.TYPE_BYTE);
+    var image = new BufferedImage(width, width, BufferedImage.TYPE_BYTE_BINARY, colors);
     for (int y = 0; y < width; y++) {
       for (int x = 0; x < width; x++) {
         boolean dark =
@@ -87,20 +103,29 @@ public record QrCode(String mediaType, String extension, ByteArrayResource conte
     return bytes.toByteArray();
   }
 
-  private static String svg(ByteMatrix modules, int width) {
+  private static String svg(ByteMatrix modules, int width, QrStyle style) {
     var path = new StringBuilder();
     for (int y = 0; y < modules.getHeight(); y++) {
       for (int x = 0; x < modules.getWidth(); x++) {
         if (isDark(modules, x, y)) {
-          path.append('M').append(x + MARGIN).append(' ').append(y + MARGIN).append("h1v1h-1z");
+          path.append('M')
+              .append(x + style.margin())
+              .append(' ')
+              .append(y + style.margin())
+              .append("h1v1h-1z");
         }
       }
     }
     return """
     <svg xmlns="http://www.w3.org/2000/svg" width="%1$s" height="%1$s" viewBox="0 0 %2$s %2$s" shape-rendering="crispEdges">
-    <rect width="%2$s" height="%2$s" fill="#fff"/><path d="%3$s"/></svg>
+    <rect width="%2$s" height="%2$s" fill="#%4$06x"/><path fill="#%5$06x" d="%3$s"/></svg>
     """
-        .formatted(width, modules.getWidth() + 2 * MARGIN, path);
+        .formatted(
+            width,
+            modules.getWidth() + 2 * style.margin(),
+            path,
+            style.background(),
+            style.color());
   }
 
   private static boolean isDark(ByteMatrix modules, int x, int y) {

@@ -13,32 +13,42 @@ import org.springframework.util.StringUtils;
 /**
  * What a visit's host and path name.
  *
- * @param key null if the path can hold no code
+ * @param path what follows the first slash, as it was sent
+ * @param key null if the whole path can be no code
  * @param root whether the path is the domain's home page
  * @param preview whether a plus sign follows the code
  */
-record Address(int domainId, @Nullable LinkKey key, boolean root, boolean preview) {
+record Address(int domainId, String path, @Nullable LinkKey key, boolean root, boolean preview) {
   private static final Pattern PREVIEW = Pattern.compile("(.*)(?:\\+|%2[bB])/?");
+  private static final Pattern WELL_KNOWN = Pattern.compile("(?i)(?:\\.|%2e)well-known(?:/.*)?");
 
   static Address of(Visit visit, int domainId, BaseUrl base) {
-    String path = base.pathBelow(visit.path());
+    String path = base.pathBelow(visit.path()).substring(1);
     boolean isBasePath =
         !base.path().isEmpty()
             && StringUtils.trimTrailingCharacter(visit.path(), '/').equals(base.path());
-    // Cut off by a proxy, a code named like the base path looks the same, so that proxy has to say
-    // so.
-    if (path.equals("/")
+    // Cut off by a proxy, a code named like the base path looks the same, so that proxy must tell.
+    if (path.isEmpty()
         || (isBasePath
             && domainId == Domain.DEFAULT
             && visit.header("X-Forwarded-Prefix") == null)) {
-      return new Address(domainId, null, true, false);
+      return new Address(domainId, "", null, true, false);
     }
-    String code = Codes.inPath(path.substring(1));
-    Matcher withPlus = code == null ? PREVIEW.matcher(path.substring(1)) : null;
+    String code = Codes.inPath(path);
+    Matcher withPlus = code == null ? PREVIEW.matcher(path) : null;
     if (withPlus != null && withPlus.matches()) {
       code = Codes.inPath(withPlus.group(1));
     }
     return new Address(
-        domainId, code == null ? null : new LinkKey(domainId, code), isBasePath, withPlus != null);
+        domainId,
+        path,
+        code == null ? null : new LinkKey(domainId, code),
+        isBasePath,
+        withPlus != null);
+  }
+
+  /** Whether no link may answer for it, and no domain's page either. */
+  boolean isServicesOwn() {
+    return (key == null && WELL_KNOWN.matcher(path).matches()) || Codes.isOwnPath(path);
   }
 }

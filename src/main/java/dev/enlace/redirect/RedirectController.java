@@ -1,10 +1,10 @@
 package dev.enlace.redirect;
 
 import dev.enlace.cache.LinkCache;
-import dev.enlace.cache.LinkKey;
 import dev.enlace.cache.Target;
 import dev.enlace.click.ClickLimits;
 import dev.enlace.click.ClickRecorder;
+import dev.enlace.click.Tickets;
 import dev.enlace.code.Codes;
 import dev.enlace.domain.BaseUrl;
 import dev.enlace.domain.Domains;
@@ -14,9 +14,13 @@ import dev.enlace.link.Resolution;
 import dev.enlace.link.Status;
 import dev.enlace.postgres.Failures;
 import dev.enlace.problem.Problem;
+import dev.enlace.routing.Router;
 import dev.enlace.server.VisitHandler;
+import dev.enlace.settings.LinkSettings;
 import dev.enlace.visitor.Agent;
 import dev.enlace.visitor.Visit;
+import java.util.Map;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 import org.springframework.stereotype.Component;
@@ -31,6 +35,10 @@ class RedirectController implements VisitHandler {
   private final ClickRecorder clicks;
   private final ClickLimits limits;
 
+  private final Tickets tickets;
+  private final PasswordGate passwords;
+  private final Router router;
+  private final Locations locations;
   private final Redirects redirects;
   private final VisitorPages pages;
   private final RedirectMetrics metrics;
@@ -43,6 +51,10 @@ class RedirectController implements VisitHandler {
       BaseUrl base,
       ClickRecorder clicks,
       ClickLimits limits,
+      Tickets tickets,
+      PasswordGate passwords,
+      Router router,
+      Locations locations,
       Redirects redirects,
       VisitorPages pages,
       RedirectMetrics metrics,
@@ -54,6 +66,10 @@ class RedirectController implements VisitHandler {
     this.clicks = clicks;
     this.limits = limits;
 
+    this.tickets = tickets;
+    this.passwords = passwords;
+    this.router = router;
+    this.locations = locations;
     this.redirects = redirects;
     this.pages = pages;
     this.metrics = metrics;
@@ -102,7 +118,12 @@ class RedirectController implements VisitHandler {
     } catch (Waits.Needed e) {
       throw e;
     } catch (RuntimeException e) {
-      reply = pages.refusal(Outcome.UNAVAILABLE, visit, failures.explain(e));
+      Problem problem = failures.explain(e);
+      reply =
+          pages.refusal(
+              problem.code().status() == 400 ? Outcome.NOT_FOUND : Outcome.UNAVAILABLE,
+              visit,
+              problem);
     }
     metrics.record(reply.outcome(), System.nanoTime() - began);
     return reply;
@@ -111,42 +132,110 @@ class RedirectController implements VisitHandler {
   private Reply answer(Visit visit, Waits waits) {
     cache.requireFresh(waits);
     Address address = Address.of(visit, domains.idForVisit(visit.sender().host()), base);
-    LinkKey key = address.key();
-    Resolution link = key == null ? null : links.resolve(key, waits);
-    if (key == null || link == null || link.status() == Status.SCHEDULED) {
+    if (address.isServicesOwn()) {
+      return pages.appFile(visit, address.path(), domains.byId(address.domainId()));
+    }
+    Resolution link = find(address, waits);
+    if (link == null) {
       return noLink(visit, address);
     }
+    // After a forwarded path, as in /wiki/C++, a plus sign is part of the path.
+    boolean preview = address.preview() && link.rest().isEmpty();
     if (link.status() != Status.ACTIVE) {
-      return pages.gone(visit, link.status());
+      return notActive(visit, address, link, link.status(), preview);
     }
+    Locations.requireBelow(link.rest());
     Target target = link.target();
+    LinkSettings settings = target.settings();
     if (target.limited()) {
       waits.require();
-      // Only a request that someone meant uses up a click, and no other learns the destination.
-      if (!isMeant(visit, address)) {
-        return limits.hasAnyLeft(target.id())
-            ? pages.button(visit, key.code())
-            : pages.gone(visit, Status.USED_UP);
-      }
-      if (!limits.spend(target.id())) {
-        return pages.gone(visit, Status.USED_UP);
-      }
-    } else if (address.preview()) {
-      return pages.preview(
-          visit, key.code(), target.host(), redirects.location(target.settings(), visit.query()));
     }
-    if (!visit.isHead()) {
-      clicks.record(key, target, visit);
+    // Only a request that someone meant uses up a click, and no other learns a guarded destination.
+    if (settings.passwordHash() != null
+        ? !visit.isForm()
+        : target.limited() && !isMeant(visit, preview)) {
+      return target.limited() && !limits.hasAnyLeft(target.id())
+          ? notActive(visit, address, link, Status.USED_UP, preview)
+          : pages.form(visit, link);
     }
-    return redirects.toLink(visit, target);
+    if (settings.passwordHash() != null) {
+      waits.require();
+      Problem refusal = passwords.refusal(visit, target.id(), settings.passwordHash());
+      if (refusal != null) {
+        return pages.formAgain(visit, link, refusal);
+      }
+    } else if (preview && !target.limited()) {
+      return preview(visit, link, waits);
+    }
+    return redirect(visit, address, link);
   }
 
-  private boolean isMeant(Visit visit, Address address) {
+  private @Nullable Resolution find(Address address, Waits waits) {
+    Resolution link = address.key() == null ? null : links.resolve(address.key(), waits);
+    return link != null || address.path().indexOf('/') < 0
+        ? link
+        : links.resolveForwarding(address.domainId(), address.path(), waits);
+  }
+
+  private static boolean isMeant(Visit visit, boolean preview) {
     return visit.isForm()
         || (visit.isGet()
-            && !address.preview()
+            && !preview
             && !visit.isPrefetch()
             && Agent.of(visit.header(HttpHeaders.USER_AGENT)).kind() != Agent.Kind.ROBOT);
+  }
+
+  /** Chooses the destination before it counts the click, so that a refusal spends nothing. */
+  private Reply redirect(Visit visit, Address address, Resolution link) {
+    Target target = link.target();
+    LinkSettings settings = target.settings();
+    Router.Choice choice = router.choose(target.id(), settings.rules(), settings.split(), visit);
+    String location =
+        locations.of(
+            choice == null ? settings.longUrl() : choice.url(),
+            settings,
+            link.rest(),
+            visit.query());
+    UUID ticket = Tickets.parse(visit.form().get(VisitorPages.TICKET));
+    boolean repeated;
+    if (target.limited()) {
+      ClickLimits.Verdict verdict = limits.spend(target.id(), ticket);
+      if (verdict == ClickLimits.Verdict.USED_UP) {
+        return notActive(visit, address, link, Status.USED_UP, false);
+      }
+      repeated = verdict == ClickLimits.Verdict.REPEATED;
+    } else {
+      repeated = ticket != null && tickets.isRepeatHere(target.id(), ticket);
+    }
+    if (!visit.isHead() && !repeated) {
+      clicks.record(link.key(), target, choice == null ? null : choice.name(), visit);
+    }
+    return redirects.toLink(visit, target, location);
+  }
+
+  private Reply preview(Visit visit, Resolution link, Waits waits) {
+    LinkSettings settings = link.target().settings();
+    Map<String, String> places = settings.destinations();
+    if (places.size() > 1) {
+      // A long page would hold an I/O thread up.
+      waits.require();
+    }
+    places.replaceAll(
+        (field, url) ->
+            field.equals("fallback_url") ? url : locations.of(url, settings, "", visit.query()));
+    return pages.preview(visit, link, places.values().stream().distinct().toList());
+  }
+
+  private Reply notActive(
+      Visit visit, Address address, Resolution link, Status status, boolean preview) {
+    Reply fallback =
+        preview
+            ? null
+            : redirects.toFallback(link.target(), status, domains.byId(address.domainId()));
+    if (fallback != null) {
+      return fallback;
+    }
+    return status == Status.SCHEDULED ? noLink(visit, address) : pages.gone(visit, status);
   }
 
   private Reply noLink(Visit visit, Address address) {

@@ -2,20 +2,17 @@ package dev.enlace.redirect;
 
 import dev.enlace.cache.Target;
 import dev.enlace.destination.BlockedHosts;
-import dev.enlace.destination.Destination;
 import dev.enlace.domain.BaseUrl;
 import dev.enlace.domain.Domain;
+import dev.enlace.link.Status;
 import dev.enlace.problem.CachePolicy;
-import dev.enlace.settings.LinkSettings;
 import dev.enlace.visitor.Visit;
-import io.micrometer.core.instrument.Counter;
-import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
-/** Makes a redirect: its status, its Location and who may keep it. */
+/** Makes a redirect: its status, and who may keep it. */
 @Component
 class Redirects {
 
@@ -24,24 +21,16 @@ class Redirects {
   private final BlockedHosts blocked;
   private final BaseUrl base;
   private final Clock clock;
-  private final Counter queriesLeftOff;
 
-  Redirects(
-      CachingSettings settings,
-      BlockedHosts blocked,
-      BaseUrl base,
-      Clock clock,
-      MeterRegistry meters) {
+  Redirects(CachingSettings settings, BlockedHosts blocked, BaseUrl base, Clock clock) {
     this.permanent = "public, max-age=" + settings.permanentMaxAge().toSeconds();
     this.cdnSeconds = settings.cdnMaxAge().toSeconds();
     this.blocked = blocked;
     this.base = base;
     this.clock = clock;
-    this.queriesLeftOff = meters.counter("enlace.forwarded.queries.dropped");
   }
 
-  Reply toLink(Visit visit, Target link) {
-    String location = location(link.settings(), visit.query());
+  Reply toLink(Visit visit, Target link, String location) {
     if (visit.isForm()) {
       return Reply.redirect(Outcome.REDIRECTED, 303, location, CachePolicy.NEVER);
     }
@@ -52,34 +41,33 @@ class Redirects {
 
   /** To where a domain sends its root or its unknown codes, or null if that is nowhere. */
   @Nullable Reply toDomainsPage(Outcome outcome, Domain domain, boolean root) {
-    String page = root ? domain.rootUrl() : domain.notFoundUrl();
+    String page = root ? domain.settings().rootUrl() : domain.settings().notFoundUrl();
     if (page == null || blocked.coveringAddress(page) != null) {
       page = root && domain.isDefault() ? base.path() + "/console" : null;
     }
     return page == null ? null : Reply.redirect(outcome, 302, page, CachePolicy.NEVER);
   }
 
-  /** The visitor's query goes after the destination's own, untouched, and before the fragment. */
-  String location(LinkSettings link, @Nullable String sent) {
-    String url = link.longUrl();
-    if (!link.forwardQuery() || sent == null || sent.isEmpty()) {
-      return url;
+  /**
+   * To where a link leads while it is scheduled, expired or used up, or null if that is nowhere.
+   */
+  @Nullable Reply toFallback(Target link, Status status, Domain domain) {
+    String page = link.settings().fallbackUrl();
+    String ofDomain = domain.settings().expiredUrl();
+    if (page == null
+        && status != Status.SCHEDULED
+        && ofDomain != null
+        && blocked.coveringAddress(ofDomain) == null) {
+      page = ofDomain;
     }
-    // Bytes that no header may hold.
-    String query = Destination.escape(sent);
-    int fragment = url.indexOf('#');
-    String head = fragment < 0 ? url : url.substring(0, fragment);
-    int mark = head.indexOf('?');
-    String joint = mark < 0 ? "?" : mark == head.length() - 1 || head.endsWith("&") ? "" : "&";
-    if (url.length() + joint.length() + query.length() > Destination.LONGEST) {
-      queriesLeftOff.increment();
-      return url;
-    }
-    return head + joint + query + url.substring(head.length());
+    boolean takenDown = status == Status.DISABLED || status == Status.DELETED;
+    return page == null || takenDown
+        ? null
+        : Reply.redirect(Outcome.FALLBACK, 302, page, CachePolicy.NEVER);
   }
 
   private String ordinaryCaching(Target link) {
-    long seconds = link.limited() ? 0 : cdnSeconds;
+    long seconds = link.limited() || link.settings().dependsOnVisitor() ? 0 : cdnSeconds;
     Instant expiry = link.settings().expiresAt();
     if (seconds > 0 && expiry != null) {
       seconds = Math.min(seconds, (expiry.toEpochMilli() - clock.millis()) / 1000);

@@ -2,6 +2,7 @@ package dev.enlace.search;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.enlace.destination.Destination;
 import dev.enlace.domain.Domain;
 import dev.enlace.link.Status;
 import dev.enlace.postgres.Timestamps;
@@ -12,6 +13,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
@@ -25,8 +27,7 @@ public final class LinkQuery {
   private static final String UP =
       "not l.deleted and l.disabled_by is null and not exists (select from blocked_hosts b where "
           + IN_BLOCK
-          + ")";
-
+          + ") and (l.more_hosts is null or not any_blocked(l.more_hosts))";
   private static final String UNEXPIRED = UP + " and (l.expires_at is null or l.expires_at > :now)";
   private static final String STARTED =
       UNEXPIRED + " and (l.starts_at is null or l.starts_at <= :now)";
@@ -85,7 +86,8 @@ public final class LinkQuery {
    */
   LinkQuery withWords(@Nullable String text) {
     List<String> words = text == null ? List.of() : List.of(text.split("[ \u3000]+", MOST_WORDS));
-    boolean allShort = words.stream().allMatch(word -> word.matches("[0-9A-Za-z]{1,2}"));
+    boolean allShort =
+        words.stream().allMatch(word -> Folding.fold(word).matches("[0-9A-Za-z]{1,2}"));
     for (String word : words) {
       var alternatives = new StringJoiner(" or ", "(", ")");
       for (String spelling : spellings(word, allShort)) {
@@ -96,12 +98,21 @@ public final class LinkQuery {
     return this;
   }
 
-  /** The index finds one or two letters only at the start of a word. */
+  /**
+   * The index finds one or two letters only at the start of a word. The spellings beside the folded
+   * one find what a node of the first release wrote.
+   */
   private static List<String> spellings(String word, boolean atWordStart) {
     String folded = Folding.fold(word);
     return atWordStart
-        ? Stream.of(" ", "/", "-", ".", "=", "_", "\n").map(before -> before + word).toList()
-        : List.of(folded.isEmpty() ? word : folded);
+        ? Stream.of(" ", "/", "-", ".", "=", "_", "\n").map(before -> before + folded).toList()
+        : Stream.of(
+                folded,
+                word.toLowerCase(Locale.ROOT),
+                Destination.escape(word).toLowerCase(Locale.ROOT))
+            .filter(spelling -> !spelling.isEmpty())
+            .distinct()
+            .toList();
   }
 
   private String contains(String expression, String text) {
@@ -132,7 +143,8 @@ public final class LinkQuery {
           "not l.deleted and l.id in (select id from links where disabled_by is not null"
               + " union all select l.id from blocked_hosts b join links l on "
               + IN_BLOCK
-              + ")";
+              + " union all select id from links where more_hosts is not null and exists (select"
+              + " from blocked_hosts) and any_blocked(more_hosts))";
       case EXPIRED -> UP + " and l.expires_at <= :now";
       case SCHEDULED -> UNEXPIRED + " and l.starts_at > :now";
       case USED_UP -> STARTED + " and l.max_clicks is not null and t.clicks >= l.max_clicks";

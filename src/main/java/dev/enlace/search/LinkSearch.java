@@ -42,7 +42,7 @@ public class LinkSearch {
   private static final int USUAL_LIMIT = 50;
   private static final int MOST = 1000;
   private static final Pattern ADDRESS =
-      Pattern.compile("(?i)(?:https?://)?(\\[.*]|[^/: ]+)(?::\\d+)?(/[^?#]+).*");
+      Pattern.compile("(?i)(?:https?://)?(\\[.*]|[^/: ]+)(:\\d+)?(/[^?#+]+).*");
   private static final int EXPORT_PAGE_BYTES = 1 << 20;
 
   /** Two pages, and the rows that the driver holds. */
@@ -193,8 +193,14 @@ public class LinkSearch {
     }
     String host = Hosts.canonical(address.group(1));
     Integer domain = host == null ? null : domains.find(host);
-    String code = Codes.inPath(base.pathBelow(address.group(2)).substring(1));
-    return domain == null || code == null ? null : new LinkKey(domain, code);
+    String code = Codes.inPath(base.pathBelow(address.group(3)).substring(1));
+    if (domain == null || code == null) {
+      return null;
+    }
+    String port = address.group(2);
+    return port == null || (domains.byId(domain).url() + "/").contains(port + "/")
+        ? new LinkKey(domain, code)
+        : null;
   }
 
   /**

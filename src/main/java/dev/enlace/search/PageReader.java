@@ -32,7 +32,7 @@ final class PageReader {
   private static final String TOTALS = "click_totals";
 
   /** The driver holds so many rows at once. Fewer than a page rules out a parallel plan. */
-  private static final int ROWS_AT_ONCE = 200;
+  private static final int ROWS_AT_ONCE = 100;
 
   /** A link's objects, and those that show it, apart from its settings' values. */
   static final int LINK_BYTES = 700;

@@ -10,4 +10,9 @@ import org.jspecify.annotations.Nullable;
  * @param anyCase whether a tag matches in any letter case, as people type it
  */
 public record Selection(
-    List<String> tags, @Nullable String domain, @Nullable String owner, boolean anyCase) {}
+    List<String> tags, @Nullable String domain, @Nullable String owner, boolean anyCase) {
+  public static Selection exactly(
+      @Nullable List<String> tags, @Nullable String domain, @Nullable String owner) {
+    return new Selection(tags == null ? List.of() : tags, domain, owner, false);
+  }
+}

@@ -112,7 +112,7 @@ final class FrontDoor extends Handler.Wrapper {
   }
 
   private void answerVisit(Request request, Response response, Callback done) {
-    VisitHandler.Answer answer = visits.visit(Responses.visit(request));
+    VisitHandler.Answer answer = visits.visit(Responses.visitWithForm(request));
     long delay = answer.isForUnknownCode() ? unknownCodes.nextDelayNanos() : 0;
     if (delay == 0) {
       Responses.write(answer, response, done);

@@ -7,23 +7,43 @@ import dev.enlace.problem.Problem;
 import dev.enlace.visitor.Headers;
 import dev.enlace.visitor.Sender;
 import dev.enlace.visitor.Visit;
+import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.nio.ByteBuffer;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.eclipse.jetty.http.HttpException;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpURI;
+import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
+import org.eclipse.jetty.util.UrlEncoded;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.MediaType;
 
 /** The steps from Jetty's request to the values below, and from those to its response. */
 public final class Responses {
   private Responses() {}
+
+  /** For a request whose body has been gathered. A form that cannot be read has no fields. */
+  static Visit visitWithForm(Request request) {
+    Visit visit = visit(request);
+    if (!visit.isForm()) {
+      return visit;
+    }
+    var form = new HashMap<String, String>();
+    try {
+      UrlEncoded.decodeTo(Content.Source.asString(request, UTF_8), form::putIfAbsent, UTF_8);
+    } catch (IOException | IllegalArgumentException | HttpException.RuntimeException e) {
+      return visit;
+    }
+    return new Visit(visit.method(), visit.path(), visit.query(), visit.sender(), form);
+  }
 
   static Visit visit(Request request) {
     HttpFields fields = request.getHeaders();

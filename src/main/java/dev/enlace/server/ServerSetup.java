@@ -1,6 +1,7 @@
 package dev.enlace.server;
 
 import dev.enlace.domain.BaseUrl;
+import org.eclipse.jetty.ee11.servlet.ServletHandler;
 import org.eclipse.jetty.http.UriCompliance;
 import org.eclipse.jetty.io.EndPoint;
 import org.eclipse.jetty.server.Connector;
@@ -62,6 +63,10 @@ class ServerSetup implements WebServerFactoryCustomizer<JettyServletWebServerFac
             configure(
                 (ServerConnector) connector, takesVisits ? new Shortcut(visits, server) : null);
           }
+          // For a slash in a code. Spring matches routes on the path as it was sent.
+          server
+              .getDescendants(ServletHandler.class)
+              .forEach(servlets -> servlets.setDecodeAmbiguousURIs(true));
           // Jetty runs a handler on the I/O thread only if the tree cannot change.
           server.setDynamic(false);
           server.setHandler(new FrontDoor(server.getHandler(), visits, takesVisits, lanes, base));
@@ -109,6 +114,7 @@ class ServerSetup implements WebServerFactoryCustomizer<JettyServletWebServerFac
             UriCompliance.Violation.BAD_PERCENT_ENCODING));
     // Behind a proxy, the request's own scheme and port are not the public ones.
     http.setRelativeRedirectAllowed(true);
+    http.setRedirectUriCompliance(http.getUriCompliance());
     http.setResponseHeaderSize(http.getMaxResponseHeaderSize());
     SecureRequestCustomizer tls = http.getCustomizer(SecureRequestCustomizer.class);
     if (tls != null) {

@@ -1,13 +1,19 @@
 package dev.enlace.settings;
 
 import dev.enlace.destination.Destination;
+import dev.enlace.destination.Schemes;
 import dev.enlace.domain.Domains;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
+import dev.enlace.routing.RoutingValidator;
 import dev.enlace.text.Texts;
 import dev.enlace.text.Times;
 import java.time.Instant;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
@@ -19,29 +25,33 @@ public class LinkValidator {
   private static final int LONGEST_TAG = 100;
   private static final int MOST_TAGS = 30;
 
-  /** Settings that have passed, and the canonical host of their destination. */
-  public record Valid(LinkSettings settings, String host) {}
+  /** Bounds what one link takes in a cache, a page and a row of an export. */
+  private static final int LONGEST_ROUTING = 32_000;
+
+  /**
+   * Settings that have passed, and the canonical hosts of their destinations, that of {@code
+   * long_url} first.
+   */
+  public record Valid(LinkSettings settings, List<String> hosts) {}
 
   private final Domains domains;
+  private final Schemes schemes;
+  private final RoutingValidator routing;
 
-  LinkValidator(Domains domains) {
+  LinkValidator(Domains domains, Schemes schemes, RoutingValidator routing) {
     this.domains = domains;
+    this.schemes = schemes;
+    this.routing = routing;
   }
 
   /** The settings of a new link. Throws a 400 that names the field. */
-  public Valid create(SettingsInput input, Instant now) {
-    return validate(input.values(), destination(input.values().longUrl()), input.ttlSeconds(), now);
+  public Valid create(SettingsInput input, boolean callerHasKey, Instant now) {
+    return validate(input.values(), null, callerHasKey, input.ttlSeconds(), now);
   }
 
   /** The old settings with the mentioned ones replaced. */
   public Valid change(LinkSettings old, SettingsInput input, Instant now) {
-    LinkSettings merged = input.over(old);
-    // An old destination stays, even if its host has since become a domain of this service.
-    Destination destination =
-        input.mentioned().contains("long_url")
-            ? destination(merged.longUrl())
-            : Destination.parse(old.longUrl(), "long_url");
-    Valid valid = validate(merged, destination, input.ttlSeconds(), now);
+    Valid valid = validate(input.over(old), old, true, input.ttlSeconds(), now);
     if (old.permanent() && !valid.settings().longUrl().equals(old.longUrl())) {
       throw Problem.inField(
           ErrorCode.LINK_PERMANENT,
@@ -51,14 +61,47 @@ public class LinkValidator {
     return valid;
   }
 
-  private static Valid validate(
-      LinkSettings given, Destination destination, @Nullable Long ttlSeconds, Instant now) {
+  private Valid validate(
+      LinkSettings given,
+      @Nullable LinkSettings old,
+      boolean callerHasKey,
+      @Nullable Long ttlSeconds,
+      Instant now) {
+    // An old destination stays, even if its host has since become a domain here or its scheme is no
+    // longer listed.
+    Collection<String> present = old == null ? List.of() : old.destinations().values();
+    var hosts = new LinkedHashSet<String>();
+    RoutingValidator.Destinations destinations =
+        (text, field) -> {
+          Destination destination =
+              present.contains(text)
+                  ? Destination.parseAnyScheme(text, field)
+                  : destination(text, field, callerHasKey);
+          hosts.add(destination.host());
+          return destination.url();
+        };
+    var names = new HashSet<String>();
+    String fallback = given.fallbackUrl();
     LinkSettings settings =
-        given.with(
-            destination.url(),
-            Texts.optional(given.title(), "title", LONGEST_TITLE),
-            tags(given.tags()),
-            expiry(ttlSeconds, given.expiresAt(), now));
+        given
+            .with(
+                destinations.checked(given.longUrl(), "long_url"),
+                Texts.optional(given.title(), "title", LONGEST_TITLE),
+                tags(given.tags()),
+                expiry(ttlSeconds, given.expiresAt(), now),
+                fallback == null || fallback.isBlank()
+                    ? null
+                    : destinations.checked(fallback, "fallback_url"))
+            .withRouting(
+                routing.rules(
+                    given.rules(), old == null ? List.of() : old.rules(), names, destinations),
+                routing.split(given.split(), names, destinations));
+    requireConsistent(settings);
+    requireConsistentDestinations(settings);
+    return new Valid(settings, List.copyOf(hosts));
+  }
+
+  private static void requireConsistent(LinkSettings settings) {
     if (settings.maxClicks() != null && settings.maxClicks() < 1) {
       throw Problem.invalid("max_clicks", "must be at least 1.");
     }
@@ -72,7 +115,42 @@ public class LinkValidator {
           "permanent",
           "links are kept by browsers, so they cannot have expires_at, ttl_seconds or max_clicks.");
     }
-    return new Valid(settings, destination.host());
+    if (settings.permanent() && settings.dependsOnVisitor()) {
+      throw Problem.invalid(
+          "permanent",
+          "links are kept by browsers, so they cannot have rules, a split or a password.");
+    }
+    if (settings.passwordHash() != null && !Passwords.isHash(settings.passwordHash())) {
+      throw Problem.invalid(
+          LinkSettings.SECRET, "must be a bcrypt hash with a cost of 12 or less.");
+    }
+  }
+
+  private static void requireConsistentDestinations(LinkSettings settings) {
+    if (!settings.rules().isEmpty() || !settings.split().isEmpty()) {
+      int length = SettingFields.print(List.of(settings.rules(), settings.split())).length();
+      if (length > LONGEST_ROUTING) {
+        throw Problem.invalid(
+            settings.rules().isEmpty() ? "split" : "rules",
+            "and variants may take "
+                + LONGEST_ROUTING
+                + " characters of JSON in all, and these take "
+                + length
+                + ".");
+      }
+    }
+    Map<String, String> urls = settings.destinations();
+    String fallback = urls.remove("fallback_url");
+    if (settings.passwordHash() != null && urls.containsValue(fallback)) {
+      throw Problem.invalid(
+          "fallback_url",
+          "needs no password, so it cannot be a destination that the password protects.");
+    }
+    if (settings.forwardPath() && !urls.values().stream().allMatch(Destination::hasPath)) {
+      throw Problem.invalid(
+          "forward_path",
+          "needs destinations that can have a path, such as https://example.com/wiki.");
+    }
   }
 
   public static @Nullable String tag(@Nullable String text, String field) {
@@ -88,15 +166,15 @@ public class LinkValidator {
     return tags;
   }
 
-  private Destination destination(String text) {
+  private Destination destination(String text, String field, boolean callerHasKey) {
     if (text.isEmpty()) {
-      throw Problem.inField(ErrorCode.INVALID_URL, "long_url", "is required.");
+      throw Problem.inField(ErrorCode.INVALID_URL, field, "is required.");
     }
-    Destination destination = Destination.parse(text, "long_url");
+    Destination destination = schemes.parse(text, field, callerHasKey);
     if (domains.isShortLink(destination)) {
       throw Problem.inField(
           ErrorCode.INVALID_URL,
-          "long_url",
+          field,
           "is a short link of this service. Give the address that it leads to.");
     }
     return destination;

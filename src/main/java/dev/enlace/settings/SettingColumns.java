@@ -35,8 +35,7 @@ public record SettingColumns(
   private static final List<String> IN_ORDER = List.of(NAMES.split(", "));
 
   public static SettingColumns of(LinkSettings settings) {
-    Map<String, @Nullable Object> more = SettingFields.chosen(settings);
-    more.keySet().removeAll(IN_ORDER);
+    Map<String, @Nullable Object> more = SettingFields.chosen(settings, IN_ORDER);
     return new SettingColumns(
         settings.longUrl(),
         settings.title(),
@@ -83,10 +82,11 @@ public record SettingColumns(
   }
 
   public LinkSettings settings() {
-    Map<String, @Nullable Object> fields = values();
-    if (moreSettings != null) {
-      fields.putAll(SettingFields.parse(moreSettings));
+    if (moreSettings == null) {
+      return SettingFields.ofTyped(values());
     }
+    Map<String, @Nullable Object> fields = values();
+    fields.putAll(SettingFields.parse(moreSettings));
     return SettingFields.from(fields);
   }
 }

@@ -9,8 +9,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param mentioned the names of the values that count. The others stay as they are
  * @param ttlSeconds a lifetime, in place of {@code expires_at}
+ * @param password as it was typed. It counts where {@link LinkSettings#SECRET} is mentioned
  */
-public record SettingsInput(LinkSettings values, Set<String> mentioned, @Nullable Long ttlSeconds) {
+public record SettingsInput(
+    LinkSettings values,
+    Set<String> mentioned,
+    @Nullable Long ttlSeconds,
+    @Nullable String password) {
   public static final SettingsInput NONE = of(SettingFields.DEFAULTS, Set.of());
 
   public static SettingsInput all(LinkSettings values) {
@@ -18,7 +23,17 @@ public record SettingsInput(LinkSettings values, Set<String> mentioned, @Nullabl
   }
 
   public static SettingsInput of(LinkSettings values, Set<String> mentioned) {
-    return new SettingsInput(values, mentioned, null);
+    return new SettingsInput(values, mentioned, null, null);
+  }
+
+  public SettingsInput withPassword(@Nullable String password) {
+    return new SettingsInput(values, mentioned, ttlSeconds, password);
+  }
+
+  /** Without the password. */
+  @Override
+  public String toString() {
+    return "SettingsInput" + mentioned;
   }
 
   LinkSettings over(LinkSettings old) {

@@ -1,5 +1,6 @@
 package dev.enlace.transfer;
 
+import dev.enlace.settings.LinkSettings;
 import dev.enlace.settings.SettingFields;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -59,7 +60,9 @@ final class Column {
   static final Column DISABLED = add("disabled", "disabled");
   static final Column DELETED = add("deleted", "deleted");
   static final Column BANNED = add("banned", "banned");
-  static final Column PASSWORD = add("password", "password passwordprotected protected");
+  static final Column PASSWORD =
+      add("password", "password haspassword passwordprotected protected");
+  static final Column PASSWORD_HASH = add(LinkSettings.SECRET, "passwordhash");
 
   /** Only Enlace's own exports have this column, and those below it. */
   static final Column RETIRED = add("retired", "retired+disabledby");
@@ -69,6 +72,11 @@ final class Column {
   static final Column OWNER = add("owner", "owner+retired");
   static final Column ROOT_URL = add("root_url", "domainrooturl+retired");
   static final Column NOT_FOUND_URL = add("not_found_url", "domainnotfoundurl+retired");
+  static final Column EXPIRED_URL = add("expired_url", "domainexpiredurl+retired");
+  static final Column IGNORE_CASE = add("ignore_case", "domainignorecase+retired");
+  static final Column APPLE_FILE =
+      add("apple_app_site_association", "domainappleappsiteassociation+retired");
+  static final Column ANDROID_FILE = add("asset_links", "domainassetlinks+retired");
 
   /** The column of each setting. */
   static final List<Column> SETTINGS =

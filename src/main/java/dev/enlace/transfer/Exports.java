@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.enlace.account.Actor;
 import dev.enlace.domain.Domain;
+import dev.enlace.domain.DomainSettings;
 import dev.enlace.domain.Domains;
 import dev.enlace.limit.ConcurrencyLimit;
 import dev.enlace.link.LinkView;
@@ -12,6 +13,7 @@ import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
 import dev.enlace.search.LinkSearch;
 import dev.enlace.search.Selection;
+import dev.enlace.settings.LinkSettings;
 import dev.enlace.settings.SettingFields;
 import dev.enlace.text.Texts;
 import java.io.BufferedWriter;
@@ -19,10 +21,12 @@ import java.io.Flushable;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.commons.csv.CSVPrinter;
 import org.apache.commons.io.function.IOConsumer;
@@ -41,7 +45,11 @@ public class Exports {
                           + " max_clicks forward_query permanent status disabled disabled_by reason"
                           + " retired owner domain domain_root_url domain_not_found_url")
                       .split(" ")),
-              SettingFields.TYPES.keySet().stream())
+              Stream.of(
+                      SettingFields.TYPES.keySet().stream(),
+                      Stream.of("has_password"),
+                      DomainSettings.NONE.fields().keySet().stream().map(name -> "domain_" + name))
+                  .flatMap(names -> names))
           .distinct()
           .toList();
 
@@ -81,10 +89,17 @@ public class Exports {
     limit.run(
         () -> {
           Iterator<List<LinkView>> pages = search.pages(actor, selection).iterator();
+          var described = new HashSet<Integer>();
+          Function<LinkView, Map<String, @Nullable Object>> fields =
+              link -> fields(link, actor, described.add(link.key().domainId()));
           if (chosen == Format.CSV) {
             CSVPrinter csv = Spreadsheet.open(download, "links");
             Spreadsheet.print(csv, FIELDS.toArray());
-            write(pages, csv.getOut(), csv, link -> Spreadsheet.print(csv, cells(link)));
+            write(
+                pages,
+                csv.getOut(),
+                csv,
+                link -> Spreadsheet.print(csv, cells(link, fields.apply(link))));
           } else {
             var out =
                 new BufferedWriter(
@@ -95,7 +110,8 @@ public class Exports {
                 out,
                 out,
                 link ->
-                    out.append(JsonMapper.shared().writeValueAsString(fields(link))).append('\n'));
+                    out.append(JsonMapper.shared().writeValueAsString(fields.apply(link)))
+                        .append('\n'));
           }
           return chosen;
         });
@@ -118,10 +134,10 @@ public class Exports {
     buffer.flush();
   }
 
-  private @Nullable Object[] cells(LinkView link) {
-    Map<String, @Nullable Object> fields = fields(link);
+  private static @Nullable Object[] cells(LinkView link, Map<String, @Nullable Object> fields) {
     fields.put("tags", Cells.ofTags(link.settings().tags()));
     return fields.values().stream()
+        .map(value -> value instanceof Collection<?> items && items.isEmpty() ? null : value)
         .map(
             value ->
                 value instanceof Collection<?> || value instanceof Map<?, ?>
@@ -130,13 +146,19 @@ public class Exports {
         .toArray();
   }
 
-  /** The default domain has no name here, so that its links follow a new base URL. */
-  private Map<String, @Nullable Object> fields(LinkView link) {
+  /**
+   * The default domain has no name here, so that its links follow a new base URL. A domain's files
+   * are large, so only its first link carries them.
+   */
+  private Map<String, @Nullable Object> fields(LinkView link, Actor actor, boolean firstOfDomain) {
     Domain domain = domains.byId(link.key().domainId());
     Takedown takedown = link.takedown();
     var fields = new LinkedHashMap<String, @Nullable Object>();
     FIELDS.forEach(name -> fields.put(name, null));
-    fields.putAll(SettingFields.of(link.settings()));
+    fields.putAll(SettingFields.shown(link.settings()));
+    if (actor.isAdmin() || (actor.mayCreate() && actor.name().equals(link.owner()))) {
+      fields.put(LinkSettings.SECRET, link.settings().passwordHash());
+    }
     fields.put("short_code", link.key().code());
     fields.put("short_url", domain.shortUrl(link.key().code()));
     fields.put("created_at", link.createdAt());
@@ -148,8 +170,11 @@ public class Exports {
     fields.put("retired", takedown.deleted());
     fields.put("owner", link.owner());
     fields.put("domain", domain.isDefault() ? null : domain.host());
-    fields.put("domain_root_url", domain.rootUrl());
-    fields.put("domain_not_found_url", domain.notFoundUrl());
+    domain.settings().fields().forEach((name, value) -> fields.put("domain_" + name, value));
+    if (!firstOfDomain) {
+      fields.put("domain_apple_app_site_association", null);
+      fields.put("domain_asset_links", null);
+    }
     return fields;
   }
 }

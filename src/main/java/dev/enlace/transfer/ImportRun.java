@@ -78,9 +78,13 @@ final class ImportRun implements AutoCloseable {
       try {
         ImportedLink imported = converter.of(row, shortLinks.get(i), i == shortLinks.size() - 1);
         LinkImports.Checked link = links.check(imported);
-        BlockedHosts.Block block = blocked.covering(link.host());
+        BlockedHosts.Block block = blocked.coveringAny(link.hosts());
         String note =
-            block != null ? block.explanation() : row.own() ? null : imported.takedown().reason();
+            block != null
+                ? block.explanation()
+                : row.own() && !RowConverter.lacksPassword(row)
+                    ? null
+                    : imported.takedown().reason();
         filling.add(new Pending(row.number(), String.valueOf(imported.code()), note, link));
         characters += row.cells().values().stream().mapToInt(String::length).sum();
       } catch (Problem refusal) {

@@ -98,13 +98,15 @@ public class Imports {
           null);
     }
     try (ImportLog.Entry entry = log.begin(actor, survey.links)) {
-      return entry.finish(
+      ImportReport report =
           read(
               source,
               survey,
               new ImportRun(
                   links, blocked, converter, group -> links.store(actor, group), entry::progress),
-              entry.id()));
+              entry.id());
+      converter.placement().finish();
+      return entry.finish(report);
     }
   }
 

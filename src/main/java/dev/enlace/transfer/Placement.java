@@ -6,15 +6,19 @@ import static java.util.Objects.requireNonNullElse;
 import dev.enlace.account.Actor;
 import dev.enlace.code.Codes;
 import dev.enlace.destination.Hosts;
+import dev.enlace.domain.AppFile;
 import dev.enlace.domain.Domain;
 import dev.enlace.domain.DomainRegistry;
+import dev.enlace.domain.DomainSettings;
 import dev.enlace.domain.Domains;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -36,6 +40,7 @@ final class Placement {
   private final boolean dryRun;
   private final @Nullable Integer forced;
   private final Map<String, Integer> wouldRegister = new HashMap<>();
+  private final Set<Integer> ignoringCase = new HashSet<>();
   private final String basePath;
 
   Placement(Domains domains, DomainRegistry registry, Actor actor, Imports.Options options) {
@@ -129,22 +134,38 @@ final class Placement {
     return id;
   }
 
-  /** Registers the domain if it is missing, and gives it its pages if it has none. */
-  private int restored(Row row, @Nullable Integer id, String host) {
-    String root = row.get(Column.ROOT_URL);
-    String notFound = row.get(Column.NOT_FOUND_URL);
-    if (id == null) {
-      return dryRun
-          ? wouldRegister.computeIfAbsent(host, absent -> -1 - wouldRegister.size())
-          : registry.restore(actor, new DomainRegistry.NewDomain(host, root, notFound)).id();
+  /** Registers the domain if it is missing, and gives it the settings that it lacks. */
+  private int restored(Row row, @Nullable Integer known, String host) {
+    if (dryRun) {
+      return known != null
+          ? known
+          : wouldRegister.computeIfAbsent(host, absent -> -1 - wouldRegister.size());
     }
-    if (!dryRun && (root != null || notFound != null)) {
-      Domain domain = domains.byId(id);
-      if (domain.rootUrl() == null && domain.notFoundUrl() == null) {
-        registry.restorePages(actor, domain, new DomainRegistry.Pages(root, notFound));
-      }
+    var settings =
+        new DomainSettings(
+            row.get(Column.ROOT_URL),
+            row.get(Column.NOT_FOUND_URL),
+            row.get(Column.EXPIRED_URL),
+            false,
+            AppFile.of(row.get(Column.APPLE_FILE)),
+            AppFile.of(row.get(Column.ANDROID_FILE)));
+    int id = known != null ? known : registry.restore(actor, host, settings).id();
+    if (!settings.equals(DomainSettings.NONE)) {
+      registry.restoreSettings(actor, domains.byId(id), settings);
+    }
+    if (Cells.flag(row, Column.IGNORE_CASE)) {
+      ignoringCase.add(id);
     }
     return id;
+  }
+
+  /**
+   * Call once the links are stored: a domain that ignores case would refuse the second of an older
+   * pair.
+   */
+  void finish() {
+    var settings = new DomainSettings(null, null, null, true, null, null);
+    ignoringCase.forEach(id -> registry.restoreSettings(actor, domains.byId(id), settings));
   }
 
   private static String decoded(String path) {

@@ -7,6 +7,7 @@ import dev.enlace.link.ImportedLink;
 import dev.enlace.link.Takedown;
 import dev.enlace.problem.Problem;
 import dev.enlace.settings.LinkSettings;
+import dev.enlace.settings.Passwords;
 import dev.enlace.settings.SettingFields;
 import dev.enlace.text.Texts;
 import java.time.Instant;
@@ -20,6 +21,8 @@ import tools.jackson.databind.DatabindException;
 /** Turns a row into the links that it describes. A refusal is a {@link Problem}. */
 record RowConverter(Actor actor, Dates dates, Placement placement) {
   private static final long MOST_CLICKS = 1_000_000_000_000L;
+  private static final Takedown PROTECTED =
+      down(Takedown.Authority.OWNER, "protected by a password");
   private static final Set<String> TAKEN_DOWN = Set.of("banned", "blocked", "suspended");
   private static final Set<String> SWITCHED_OFF =
       Set.of("deleted", "removed", "disabled", "deactivated", "inactive", "paused");
@@ -42,22 +45,42 @@ record RowConverter(Actor actor, Dates dates, Placement placement) {
         dates.read(row, Column.CREATED_AT),
         last ? clicks : 0,
         row.own() ? restored(row) : foreign(row),
-        row.number());
+        row.number(),
+        row.own() && actor.isAdmin());
   }
 
   private LinkSettings settings(Row row) {
     var fields = new HashMap<String, @Nullable Object>();
     for (Column column : Column.SETTINGS) {
-      if (row.get(column) != null) {
+      if (holds(row, column)) {
         fields.put(column.text(), value(row, column));
       }
     }
     try {
-      return SettingFields.from(fields);
+      return SettingFields.fromKnown(fields);
     } catch (DatabindException e) {
       throw Problem.invalid(
           e.getPath().get(0).getPropertyName(), "does not have the form that an export gives it.");
     }
+  }
+
+  /**
+   * Another program's file may use a name such as "split" or "password hash" for something else.
+   */
+  private static boolean holds(Row row, Column column) {
+    String cell = row.get(column);
+    if (cell == null || row.own()) {
+      return cell != null;
+    }
+    return column == Column.PASSWORD_HASH
+        ? Passwords.isHash(cell)
+        : column.type() != List.class || column == Column.TAGS || cell.startsWith("[");
+  }
+
+  /** Whether the link had a password that the file does not bring along. */
+  static boolean lacksPassword(Row row) {
+    return !holds(row, Column.PASSWORD_HASH)
+        && !(Cells.isUnset(row, Column.PASSWORD) && Cells.isUnset(row, Column.PASSWORD_HASH));
   }
 
   private @Nullable Object value(Row row, Column column) {
@@ -80,6 +103,12 @@ record RowConverter(Actor actor, Dates dates, Placement placement) {
     Takedown.Authority by =
         Texts.choice(row.get(Column.DISABLED_BY), "disabled_by", Takedown.Authority.OWNER);
     boolean disabled = Cells.flag(row, Column.DISABLED);
+    if (lacksPassword(row)) {
+      return new Takedown(
+          disabled ? by : Takedown.Authority.OWNER,
+          PROTECTED.reason(),
+          Cells.flag(row, Column.RETIRED));
+    }
     return new Takedown(
         disabled ? by : null,
         disabled ? row.get(Column.REASON) : null,
@@ -91,8 +120,8 @@ record RowConverter(Actor actor, Dates dates, Placement placement) {
     if (Cells.flag(row, Column.BANNED) || TAKEN_DOWN.contains(status)) {
       return down(Takedown.Authority.ADMIN, "banned");
     }
-    if (!Cells.isUnset(row, Column.PASSWORD)) {
-      return down(Takedown.Authority.OWNER, "protected by a password");
+    if (lacksPassword(row)) {
+      return PROTECTED;
     }
     if (SWITCHED_OFF.contains(status)
         || (status.equals("expired") && row.get(Column.EXPIRES_AT) == null)) {

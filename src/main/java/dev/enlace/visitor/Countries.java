@@ -49,6 +49,11 @@ public class Countries implements AutoCloseable {
     }
   }
 
+  /** How an operator adds one. */
+  public static final String HOW_TO_ADD_A_SOURCE =
+      "Set ENLACE_ANALYTICS_COUNTRY_FILE to a MaxMind, DB-IP or IPinfo file, or"
+          + " ENLACE_ANALYTICS_COUNTRY_HEADER to your CDN's header.";
+
   public boolean hasSource() {
     return !header.isEmpty() || file != null;
   }
@@ -89,7 +94,8 @@ public class Countries implements AutoCloseable {
     }
   }
 
-  private static @Nullable String code(@Nullable Object value) {
+  /** The ISO 3166 code that the value spells in any letter case, or null. */
+  public static @Nullable String code(@Nullable Object value) {
     String code = String.valueOf(value).toUpperCase(Locale.ROOT);
     return CODES.contains(code) ? code.intern() : null;
   }

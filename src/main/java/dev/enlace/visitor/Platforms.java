@@ -48,8 +48,11 @@ final class Platforms {
 
   /** Android's browsers say "Mobile" on a phone, and nothing on a tablet. */
   static String device(String text, @Nullable String system) {
-    boolean android =
-        "Android".equals(system) || ("HarmonyOS".equals(system) && text.contains("android"));
-    return requireNonNullElse(DEVICES.firstIn(text), android ? "tablet" : "desktop");
+    return requireNonNullElse(
+        DEVICES.firstIn(text), runsAndroidApps(text, system) ? "tablet" : "desktop");
+  }
+
+  static boolean runsAndroidApps(String text, @Nullable String system) {
+    return "Android".equals(system) || ("HarmonyOS".equals(system) && text.contains("android"));
   }
 }

@@ -66,9 +66,14 @@ public class Proxies {
     return client;
   }
 
+  /** As {@link #clientOf(Route)}, at no cost where no proxy is configured. */
+  public String clientOf(Sender sender) {
+    return trusted.isEmpty() ? sender.peer() : clientOf(Route.of(sender));
+  }
+
   /** What counts as one client: an IPv4 address, or the /64 that one IPv6 subscriber holds. */
   public String networkOf(Sender sender) {
-    String client = clientOf(Route.of(sender));
+    String client = clientOf(sender);
     return parse(client) instanceof Inet6Address v6
         ? HexFormat.of().formatHex(v6.getAddress(), 0, 8)
         : client;
@@ -77,6 +82,9 @@ public class Proxies {
   /** An address literal, with or without a port, or null. It never resolves a name. */
   public static @Nullable InetAddress parse(String text) {
     String bare = text.strip();
+    if (bare.indexOf(':') < 0) {
+      return NetUtil.createInetAddressFromIpAddressString(bare);
+    }
     Matcher withPort = WITH_PORT.matcher(bare);
     return NetUtil.createInetAddressFromIpAddressString(
         withPort.matches() ? withPort.replaceFirst("$1$2") : bare);

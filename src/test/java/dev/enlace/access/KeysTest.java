@@ -10,6 +10,7 @@ import dev.enlace.domain.DomainRegistry;
 import dev.enlace.link.LinkService;
 import dev.enlace.link.NewLink;
 import dev.enlace.settings.SettingFields;
+import dev.enlace.settings.SettingsInput;
 import dev.enlace.support.Answer;
 import dev.enlace.support.Client;
 import dev.enlace.support.Database;
@@ -99,7 +100,7 @@ class KeysTest {
                 node.bean(LinkService.class)
                     .create(
                         new Actor("192.0.2.1", Role.ANONYMOUS),
-                        new NewLink(SettingFields.DEFAULTS, null, null),
+                        new NewLink(SettingsInput.all(SettingFields.DEFAULTS), null, null, null),
                         null))
         .hasMessageContaining("needs a key");
   }

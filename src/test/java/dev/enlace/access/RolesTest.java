@@ -61,6 +61,8 @@ class RolesTest {
       GET    /console/overview          302 200 200 200 200
       GET    /console/links/{code}      302 200 403 200 200
       GET    /console/links/{code}/qr   302 200 403 200 200
+      GET    /console/links/{code}/csv  302 200 403 200 200
+      GET    /console/overview/csv      302 200 200 200 200
       POST   /console/links/{code}/edit 302 403 403 302 302 long_url=https://example.com/&version=1
       POST   /console/links/{code}/standing 302 403 403 302 302 disable=1
       POST   /console/links/{code}/delete 302 403 403 302 302

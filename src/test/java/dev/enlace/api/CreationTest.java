@@ -71,20 +71,20 @@ class CreationTest {
         ".a",
         "a.",
         "a b",
-        "a/b",
+        "a//b",
         "a+",
         "a\0",
-        "😀"
+        "€"
       })
   void aBadAliasIsRefused(String alias) {
     http.create(URL, "custom_alias", alias).refused(400, "invalid_alias", "custom_alias");
   }
 
   @Test
-  void anAliasHasAtMost64CharactersInEitherUnicodeForm() {
-    assertThat(http.link(URL, "custom_alias", "e\u0301".repeat(64))).isEqualTo("é".repeat(64));
-    http.visit("e\u0301".repeat(64)).is(302);
-    http.create(URL, "custom_alias", "é".repeat(65)).refused(400, "invalid_alias", "64");
+  void anAliasHasAtMost255CharactersInEitherUnicodeForm() {
+    assertThat(http.link(URL, "custom_alias", "e\u0301".repeat(255))).isEqualTo("é".repeat(255));
+    http.visit("e\u0301".repeat(255)).is(302);
+    http.create(URL, "custom_alias", "é".repeat(256)).refused(400, "invalid_alias", "255");
   }
 
   @ParameterizedTest

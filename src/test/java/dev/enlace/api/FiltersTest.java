@@ -56,6 +56,9 @@ class FiltersTest {
     assertThat(selected(node.admin(), "owner=" + name)).containsExactly(both, one, comma);
     assertThat(selected(node.admin(), "tag=a&tag=b&owner=" + name)).containsExactly(both);
     assertThat(selected(owner, "tag=a&tag=&tag=a")).containsExactly(both, one);
+    assertThat(selected(owner, "tag%5B%5D=a&tag%5B%5D=b")).containsExactly(both);
+    assertThat(owner.get("/urls?tag%5B300%5D=b").is(200).header(QueryParameters.IGNORED))
+        .isEqualTo("tag%5B300%5D");
     assertThat(selected(owner, "tag=a,b")).containsExactly(comma);
     assertThat(selected(owner, "tag=A")).isEmpty();
     assertThat(selected(owner, "owner=admin")).isEmpty();

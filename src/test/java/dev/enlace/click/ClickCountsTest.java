@@ -96,7 +96,8 @@ class ClickCountsTest {
                     key -> node.bean(LinkService.class).resolve(key, Waits.ALLOWED).target()));
 
     for (int step = 0; step < 7; step++) {
-      links.forEach((key, target) -> node.bean(ClickRecorder.class).record(key, target, visit));
+      links.forEach(
+          (key, target) -> node.bean(ClickRecorder.class).record(key, target, null, visit));
       node.runTimers("clickWriter");
     }
 

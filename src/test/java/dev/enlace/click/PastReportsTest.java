@@ -184,6 +184,13 @@ class PastReportsTest {
                   byHour.number("day_only_clicks")))
           .containsExactly(3L, 3L, 3L, 7L);
     }
+    assertThat(
+            owner
+                .get("/api/analytics?from=2025-03-11&to=2025-03-11&interval=hour")
+                .json()
+                .at("/previous/clicks")
+                .asLong())
+        .isEqualTo(10);
     Client console = node.http().session(owner.key()).with("Accept", "text/html");
     assertThat(
             console
@@ -207,6 +214,9 @@ class PastReportsTest {
     assertThat(running.each("series", "label")).startsWith("2026-02-23", "2026-03-02").hasSize(6);
     assertThat(running.each("series", "clicks")).startsWith("4", "8");
     assertThat(running.json().at("/previous/clicks").asLong()).isEqualTo(1);
+    node.clock().set(Instant.parse("2026-03-29T00:00:00Z"));
+    assertThat(owner.get(march).json().at("/previous/to").asString())
+        .isEqualTo("2026-02-28T23:00:00Z");
     age(40);
     assertThat(owner.get(march).json().get("previous").toString())
         .contains("2026-01-31T23:00:00Z", "2026-02-28T23:00:00Z", "\"human_clicks\":3");

@@ -4,10 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.enlace.support.Browser;
 import dev.enlace.support.Client;
-import dev.enlace.support.Database;
-import dev.enlace.support.Node;
 import dev.enlace.support.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,117 +12,19 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
-import org.openqa.selenium.OutputType;
-import org.openqa.selenium.WebElement;
-import org.openqa.selenium.chrome.ChromeDriver;
-import org.springframework.core.io.ClassPathResource;
 
-/** Journeys in a real browser. Every page is checked at two widths, and pictured under target. */
-class ConsoleTest {
+/** Journeys in a real browser. */
+class ConsoleTest extends Pages {
   private static final String MARKUP = "<img src=x onerror=alert(1)>";
   private static final String CHROME =
       "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0"
           + " Safari/537.36";
-  private static Node node;
-  private static ChromeDriver browser;
-  private static String home;
-
-  @BeforeAll
-  static void start() {
-    browser = Browser.open();
-    node = Node.start(Database.create());
-    home = "http://localhost:" + node.http().port();
-    browser.manage().timeouts().implicitlyWait(Duration.ofSeconds(10));
-    browser.executeCdpCommand("Emulation.setTimezoneOverride", Map.of("timezoneId", "Asia/Tokyo"));
-    browser.executeCdpCommand(
-        "Browser.grantPermissions",
-        Map.of("permissions", List.of("clipboardReadWrite", "clipboardSanitizedWrite")));
-  }
-
-  @AfterAll
-  static void stop() {
-    if (browser != null) {
-      browser.quit();
-      node.close();
-    }
-  }
-
-  private static WebElement find(String selector) {
-    return browser.findElement(By.cssSelector(selector));
-  }
-
-  /** Does something that leads to a new page, and waits for that page. */
-  private static void leaving(Runnable action) {
-    browser.executeScript("window.old = true");
-    action.run();
-    await()
-        .ignoreExceptions()
-        .until(
-            () ->
-                (Boolean)
-                    browser.executeScript(
-                        "return !window.old && document.readyState === 'complete'"));
-  }
-
-  private static void enter(String selector, String text) {
-    leaving(() -> find(selector).sendKeys(text + Keys.ENTER));
-  }
-
-  private static void press(String selector) {
-    enter(selector, "");
-  }
-
-  private static void signIn(String page) {
-    browser.get(home + "/console/sign-in");
-    enter("#key", Node.ADMIN_KEY);
-    browser.get(home + "/console" + page);
-  }
-
-  private static void inspect(String name) throws IOException {
-    assertThat(browser.executeScript("return document.querySelectorAll('img[src=x]').length"))
-        .isEqualTo(0L);
-    browser.executeScript(new ClassPathResource("axe.min.js").getContentAsString(UTF_8));
-    for (int width : new int[] {375, 1200}) {
-      browser.executeCdpCommand(
-          "Emulation.setEmulatedMedia",
-          Map.of(
-              "features",
-              List.of(
-                  Map.of(
-                      "name", "prefers-color-scheme", "value", width == 375 ? "dark" : "light"))));
-      resize(width, 700);
-      assertThat((Long) browser.executeScript("return document.documentElement.scrollWidth"))
-          .as(name)
-          .isLessThanOrEqualTo(width);
-      resize(width, (Long) browser.executeScript("return document.documentElement.scrollHeight"));
-      Files.write(
-          Files.createDirectories(Path.of("target", "screenshots"))
-              .resolve(name + "-" + width + ".png"),
-          browser.getScreenshotAs(OutputType.BYTES));
-      assertThat(
-              (List<?>)
-                  browser.executeScript(
-                      "return (await axe.run()).violations.filter(v => ['serious',"
-                          + " 'critical'].includes(v.impact)).map(v => v.id + v.nodes[0].html)"))
-          .as(name)
-          .isEmpty();
-    }
-  }
-
-  private static void resize(long width, long height) {
-    browser.executeCdpCommand(
-        "Emulation.setDeviceMetricsOverride",
-        Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", false));
-  }
 
   @Test
   void aNewcomerPastesEntersCopiesAndIsRedirected() throws IOException {
@@ -259,7 +158,7 @@ class ConsoleTest {
 
     press("#top .name");
     find("[name=audience] [value=bots]").click();
-    press("form.bar button");
+    press("#range button");
     assertThat((String) browser.executeScript(download))
         .contains("total,Asia/Tokyo,3,2,1", "referrers,direct,1", "audience,bots", "link," + home);
   }

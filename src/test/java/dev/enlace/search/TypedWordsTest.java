@@ -62,18 +62,26 @@ class TypedWordsTest {
           .isEqualTo(12);
       http.patch("lunch", "title", "Crème").is(200);
       assertThat(found(http, "cafe")).isEmpty();
+      assertThat(found(http, "ü")).containsExactly("about");
       assertThat(found(http, "creme")).containsExactly("lunch");
 
       http.link("https://example.com/shop", "custom_alias", "shop2");
       String host = "localhost:" + http.port();
       for (String link :
-          List.of(host + "/shop", "http://" + host + "/shop/", "LOCALHOST/shop?a=1")) {
+          List.of(
+              host + "/shop", "http://" + host + "/shop/", "LOCALHOST/shop?a=1", host + "/shop+")) {
         assertThat(found(http, link)).as(link).containsExactly("shop");
       }
+      assertThat(found(http, "localhost:1/shop")).isEmpty();
       assertThat(found(http, host + "/sho")).containsExactly("shop2", "shop");
       assertThat(found(http, host + "/año"))
           .isEqualTo(found(http, host + "/a%C3%B1o"))
           .containsExactly("año");
+
+      // As a node of the first release writes them.
+      node.database().run("update links set folded_text = null");
+      assertThat(found(http, "Crème")).containsExactly("lunch");
+      assertThat(found(http, "Мир")).containsExactly("moscow");
 
       Client console = node.http().session(Node.ADMIN_KEY);
       for (String tags : List.of("newsletter", "%C3%89T%C3%89&tag=q3")) {
@@ -96,11 +104,11 @@ class TypedWordsTest {
       createLinks(node.admin());
     }
     database.run(
-        "drop index links_by_more_text; update links set folded_text = null; delete from"
-            + " flyway_schema_history where version in ('11', '12')");
+        "update links set folded_text = null; delete from flyway_schema_history where version ="
+            + " '11'");
     database.run("alter database " + database.name() + " set enable_seqscan = off");
     assertThat(database.count("select cardinality(show_trgm('привет'))")).isZero();
-    try (Node node = Node.start(database)) {
+    try (Node node = Node.start(database, "spring.flyway.out-of-order=true")) {
       allAreFound(node.admin());
     }
   }

@@ -42,7 +42,7 @@ class FrontDoorTest {
         Arguments.of("/a", "Cookie: " + "a".repeat(70_000)),
         Arguments.of("/a", "A: b\r\n".repeat(100) + "A: b"),
         Arguments.of("/urls//x", "Accept: text/html"),
-        Arguments.of("/urls/a%2Fb", "Accept: text/html"),
+        Arguments.of("/urls/a%5Cb", "Accept: text/html"),
         Arguments.of("/api/%2e%2e/urls", "Accept: text/html"),
         Arguments.of("/urls?q=%E9", "Authorization: Bearer " + Node.ADMIN_KEY),
         Arguments.of("/urls?q=%", "Authorization: Bearer " + Node.ADMIN_KEY));

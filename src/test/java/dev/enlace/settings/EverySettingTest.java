@@ -34,6 +34,24 @@ import tools.jackson.databind.json.JsonMapper;
  */
 class EverySettingTest {
   private static final String URL = "https://example.com/";
+  private static final Map<String, String> STRUCTURED =
+      Map.of(
+          "rules",
+              """
+              [{"name": "é", "when": {"system": ["ios"], "network": ["10.0.0.0/8"], "query": {"a": null, "b": "c & d"},
+                "from": "2020-01-02T03:04:05Z"}, "long_url": "https://example.com/ios"}]\
+              """,
+          "split",
+              """
+              [{"name": "A", "long_url": "https://example.com/a", "weight": 1}, {"name": "B", "long_url": "https://example.com/b", "weight": 3}]\
+              """);
+  private static final Map<String, String> AS_FORM =
+      Map.of(
+          "rules",
+          "routing=1&rule.4.name=%C3%A9&rule.4.system.ios=on&rule.4.network=10.0.0.0/8&rule.4.query=a%26b=c+%2526+d"
+              + "&rule.4.from=2020-01-02T03:04:05Z&rule.4.long_url=https://example.com/ios&rule.5.name=",
+          "split",
+          "routing=1&variant.9.long_url=https://example.com/a&variant.2.long_url=https://example.com/b&variant.2.weight=3");
   private static Redis redis;
   private static Node node;
   private static Client admin;
@@ -54,11 +72,15 @@ class EverySettingTest {
   }
 
   static Stream<String> settings() {
-    return SettingFields.TYPES.keySet().stream();
+    // PasswordsTest takes the secret the same way.
+    return SettingFields.TYPES.keySet().stream().filter(name -> !name.equals(LinkSettings.SECRET));
   }
 
   /** A valid value that is not the default. */
   private static Object sample(String name) {
+    if (STRUCTURED.containsKey(name)) {
+      return JsonMapper.shared().readTree(STRUCTURED.get(name));
+    }
     Class<?> type = SettingFields.TYPES.get(name);
     Object value =
         Map.<Class<?>, Object>of(
@@ -80,7 +102,8 @@ class EverySettingTest {
   private static void assertHas(JsonNode link, String name) {
     assertThat(link.get(name))
         .as(name)
-        .hasToString(JsonMapper.shared().writeValueAsString(sample(name)));
+        .isEqualTo(
+            JsonMapper.shared().readTree(JsonMapper.shared().writeValueAsString(sample(name))));
   }
 
   private static void assertStored(String code, String name) {
@@ -128,7 +151,10 @@ class EverySettingTest {
             .until(
                 () -> links.resolve(key, Waits.ALLOWED),
                 link -> node.http().metric("enlace_cache_lookups_total", "redis", "hit") > hits);
-    assertHas(JsonMapper.shared().valueToTree(SettingFields.of(cached.target().settings())), name);
+    assertHas(
+        JsonMapper.shared()
+            .readTree(SettingFields.print(SettingFields.of(cached.target().settings()))),
+        name);
   }
 
   @ParameterizedTest
@@ -170,7 +196,8 @@ class EverySettingTest {
     Client session = node.http().session(Node.ADMIN_KEY);
     String edited = admin.link(URL);
     for (String page : List.of("/console", "/console/links/" + edited)) {
-      assertThat(session.get(page).is(200).body()).contains("name=\"" + name + "\"");
+      assertThat(session.get(page).is(200).body())
+          .contains((AS_FORM.containsKey(name) ? "id" : "name") + "=\"" + name + "\"");
     }
     String typed =
         sample(name) instanceof List<?> items
@@ -178,9 +205,7 @@ class EverySettingTest {
             : sample(name).toString();
     String form =
         (name.equals("long_url") ? "" : "long_url=" + URL + "&")
-            + name
-            + "="
-            + URLEncoder.encode(typed, UTF_8);
+            + AS_FORM.getOrDefault(name, name + "=" + URLEncoder.encode(typed, UTF_8));
     session.send("POST", "/console", form + "&custom_alias=typed-" + name).is(302);
     session.send("POST", "/console/links/" + edited + "/edit", form + "&version=1").is(302);
     assertStored("typed-" + name, name);

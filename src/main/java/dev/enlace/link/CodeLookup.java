@@ -1,0 +1,226 @@
+package dev.enlace.link;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.enlace.cache.LinkCache;
+import dev.enlace.cache.LinkKey;
+import dev.enlace.cache.Target;
+import dev.enlace.code.Codes;
+import dev.enlace.domain.Domains;
+import dev.enlace.freshness.DatabaseGate;
+import dev.enlace.freshness.Heartbeat;
+import dev.enlace.freshness.Question;
+import dev.enlace.limit.Waits;
+import dev.enlace.postgres.ConnectionPool;
+import dev.enlace.problem.Problem;
+import dev.enlace.text.Texts;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.springframework.dao.DataAccessException;
+import org.springframework.stereotype.Component;
+
+/**
+ * Finds the link for a code: in another letter case where the domain allows it, and among the codes
+ * that begin a longer path.
+ *
+ * <p>Both would cost a lookup of codes that do not exist on every visit, and fail without Postgres.
+ * So it remembers, in bounded memory, which codes with a slash are absent and which spelling stands
+ * for which. Neither changes unless such a code is made or a domain changes; the heartbeat tells of
+ * both, and all is then forgotten.
+ */
+@Component
+class CodeLookup {
+  private static final int MEMORY_BYTES = 4 << 20;
+  private static final int FACT_BYTES = 120;
+  private static final String REVISIONS =
+      "select string_agg(revision::text, ' ' order by topic) from revisions where topic in"
+          + " ('domains', 'nested_codes')";
+  private static final String SPELLINGS =
+      """
+      select code from links where domain_id = ? and without_case(code) collate "C" = without_case(?) limit 2\
+      """;
+  private static final String ANY_BELOW =
+      """
+      select code from links where domain_id = :domain
+        and without_case(code) collate "C" > without_case(:code) || '/' and without_case(code) collate "C" < without_case(:code) || '0'
+      order by without_case(code) collate "C" limit 1\
+      """;
+
+  /**
+   * The stored code that a key stands for, or null for none. For a key that ends in a slash, any
+   * code below it.
+   */
+  private record Fact(Object epoch, boolean caseless, @Nullable String code) {}
+
+  private final LinkRepository links;
+  private final LinkCache cache;
+  private final Domains domains;
+  private final DatabaseGate gate;
+  private final ConnectionPool pool;
+  private final Function<LinkKey, Optional<Target>> loader = this::load;
+  private final Cache<LinkKey, Fact> facts =
+      Caffeine.newBuilder()
+          .maximumWeight(MEMORY_BYTES)
+          .weigher(
+              (LinkKey key, Fact fact) ->
+                  FACT_BYTES
+                      + Texts.bytesOf(key.code())
+                      + Texts.bytesOf(String.valueOf(fact.code())))
+          .executor(Runnable::run)
+          .build();
+  private volatile Object epoch = new Object();
+  private String revisions = "";
+
+  CodeLookup(
+      LinkRepository links,
+      LinkCache cache,
+      Domains domains,
+      DatabaseGate gate,
+      ConnectionPool pool,
+      Heartbeat heartbeat) {
+    this.links = links;
+    this.cache = cache;
+    this.domains = domains;
+    this.gate = gate;
+    this.pool = pool;
+    heartbeat.watch(
+        () ->
+            new Question(
+                REVISIONS,
+                List.of(),
+                rows -> {
+                  String now = rows.next() ? rows.getString(1) : "";
+                  if (!now.equals(revisions)) {
+                    revisions = now;
+                    epoch = new Object();
+                  }
+                }));
+  }
+
+  /** Call after a creation has been committed. */
+  void created(LinkKey key) {
+    cache.created(key);
+    if (key.code().indexOf('/') >= 0) {
+      epoch = new Object();
+    }
+  }
+
+  /**
+   * The link with exactly this code, or else with the only spelling of it. Null if there is none.
+   */
+  @Nullable Found find(LinkKey key, Waits waits) {
+    int slash = key.code().indexOf('/');
+    if (slash < 0 && !domains.ignoresCase(key.domainId())) {
+      return exactly(key, waits);
+    }
+    Fact fact = known(key);
+    if (fact == null) {
+      if (slash >= 0
+          && !mayHaveCodesBelow(
+              new LinkKey(key.domainId(), key.code().substring(0, slash)), waits)) {
+        return null;
+      }
+      Found exact = exactly(key, waits);
+      fact = exact == null ? known(key) : null;
+      if (fact == null) {
+        return exact;
+      }
+    }
+    return fact.code() == null ? null : exactly(new LinkKey(key.domainId(), fact.code()), waits);
+  }
+
+  /** A link, and the key that it is stored under. */
+  record Found(LinkKey key, Target target) {}
+
+  /**
+   * The link with the longest code that begins a percent-encoded path and forwards the rest, with
+   * that rest.
+   */
+  Map.@Nullable Entry<Found, String> forwarding(int domainId, String path, Waits waits) {
+    var slashes = new ArrayDeque<Integer>();
+    for (int at = path.indexOf('/');
+        at >= 0 && slashes.size() < Codes.MOST_SEGMENTS;
+        at = path.indexOf('/', at + 1)) {
+      slashes.push(at);
+    }
+    for (int slash : slashes) {
+      String code = Codes.inPrefix(path.substring(0, slash));
+      Found link = code == null ? null : find(new LinkKey(domainId, code), waits);
+      if (link != null && link.target().settings().forwardPath()) {
+        return Map.entry(link, path.substring(slash));
+      }
+    }
+    return null;
+  }
+
+  private @Nullable Found exactly(LinkKey key, Waits waits) {
+    Target target = cache.get(key, waits, loader);
+    return target == null ? null : new Found(key, target);
+  }
+
+  /** Only an answer of the primary's becomes a fact, dated from before the question. */
+  private Optional<Target> load(LinkKey key) {
+    Object before = epoch;
+    boolean caseless = domains.ignoresCase(key.domainId());
+    Optional<Target> target = links.findTarget(key);
+    if (target.isEmpty()) {
+      List<String> spellings =
+          caseless
+              ? pool.lookups()
+                  .sql(SPELLINGS)
+                  .params(key.domainId(), key.code())
+                  .query((row, n) -> row.getString(1))
+                  .list()
+              : List.of();
+      // A third spelling of an older pair could mean either, so it means neither.
+      String code = spellings.size() == 1 ? spellings.get(0) : null;
+      if (code != null || key.code().indexOf('/') >= 0) {
+        facts.put(key, new Fact(before, caseless, code));
+      }
+    }
+    return target;
+  }
+
+  private boolean mayHaveCodesBelow(LinkKey root, Waits waits) {
+    var key = new LinkKey(root.domainId(), root.code() + "/");
+    Fact fact = known(key);
+    if (fact == null) {
+      waits.require();
+      Object before = epoch;
+      boolean caseless = domains.ignoresCase(key.domainId());
+      try {
+        String code =
+            gate.pass(
+                    () ->
+                        pool.lookups()
+                            .sql(ANY_BELOW)
+                            .param("domain", root.domainId())
+                            .param("code", root.code())
+                            .query((row, n) -> row.getString(1))
+                            .optional())
+                .orElse(null);
+        fact = new Fact(before, caseless, code);
+      } catch (Problem | DataAccessException e) {
+        // The link itself may still be in a cache.
+        return true;
+      }
+      facts.put(key, fact);
+    }
+    return fact.code() != null;
+  }
+
+  /** That a code exists below another stays true for ever. */
+  private @Nullable Fact known(LinkKey key) {
+    Fact fact = facts.getIfPresent(key);
+    boolean current =
+        fact != null
+            && ((fact.code() != null && key.code().endsWith("/"))
+                || (fact.epoch() == epoch
+                    && fact.caseless() == domains.ignoresCase(key.domainId())));
+    return current ? fact : null;
+  }
+}

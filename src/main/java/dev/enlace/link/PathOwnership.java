@@ -1,0 +1,58 @@
+package dev.enlace.link;
+
+import dev.enlace.domain.BaseUrl;
+import dev.enlace.limit.Waits;
+import dev.enlace.problem.ErrorCode;
+import dev.enlace.problem.Problem;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/** Keeps a code from taking over addresses that lead to another link. */
+@Component
+class PathOwnership {
+  private final CodeLookup lookup;
+  private final LinkRepository links;
+  private final BaseUrl base;
+
+  PathOwnership(CodeLookup lookup, LinkRepository links, BaseUrl base) {
+    this.lookup = lookup;
+    this.links = links;
+    this.base = base;
+  }
+
+  /** Throws unless the owner may have the code, or may let it forward paths. */
+  void requireFree(
+      int domainId,
+      @Nullable String code,
+      boolean forwardsPath,
+      @Nullable String owner,
+      String field) {
+    if (code == null) {
+      return;
+    }
+    if (base.isMistakenForBasePath(code, forwardsPath)) {
+      throw Problem.inField(
+          ErrorCode.INVALID_ALIAS,
+          field,
+          "would make addresses that begin with the base path twice, which behind a proxy lead to"
+              + " other links. Choose another code.");
+    }
+    Map.Entry<CodeLookup.Found, String> above =
+        code.indexOf('/') < 0 ? null : lookup.forwarding(domainId, code, Waits.ALLOWED);
+    if (above != null
+        && !isSameAccount(links.findOwner(above.getKey().target().id()).orElse(null), owner)) {
+      throw Problem.inField(
+          ErrorCode.ALIAS_TAKEN,
+          field,
+          "would take over paths that another account's link "
+              + Problem.quote(above.getKey().key().code())
+              + " forwards. Choose another code.");
+    }
+  }
+
+  /** Callers without a key are one person only in local mode. */
+  private boolean isSameAccount(@Nullable String theirs, @Nullable String owner) {
+    return owner == null ? theirs == null && base.isLocalMode() : owner.equals(theirs);
+  }
+}

@@ -1,0 +1,75 @@
+package dev.enlace.routing;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.net.InetAddress;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** All that are given must hold. A list holds if one of its items does. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record Conditions(
+    @Nullable List<String> system,
+    @Nullable List<String> device,
+    @Nullable List<String> language,
+    @Nullable List<String> country,
+    @Nullable List<Network> network,
+    @Nullable Map<String, @Nullable String> query,
+    @Nullable Instant from,
+    @Nullable Instant until) {
+  static final Conditions NONE = new Conditions(null, null, null, null, null, null, null, null);
+
+  /** The cheapest come first, since a visitor's traits are worked out when they are asked for. */
+  boolean holdFor(Traits visitor) {
+    return (from == null || !visitor.time().isBefore(from))
+        && (until == null || visitor.time().isBefore(until))
+        && (query == null || hasAll(visitor.query(), query))
+        && (language == null || speaks(visitor.language(), language))
+        && (system == null || isAmong(visitor.platform().system(), system))
+        && (device == null || isAmong(visitor.platform().device(), device))
+        && (network == null || isIn(visitor.address(), network))
+        && (country == null || isAmong(visitor.country(), country));
+  }
+
+  private static boolean isAmong(@Nullable String value, List<String> values) {
+    return value != null && values.contains(value);
+  }
+
+  private static boolean isIn(@Nullable InetAddress address, List<Network> networks) {
+    if (address == null) {
+      return false;
+    }
+    byte[] bytes = address.getAddress();
+    return networks.stream().anyMatch(range -> range.holds(bytes));
+  }
+
+  /** A language takes its regions, and a region does not take its language. */
+  private static boolean speaks(@Nullable String preferred, List<String> languages) {
+    for (String tag : languages) {
+      if (preferred != null
+          && preferred.regionMatches(true, 0, tag, 0, tag.length())
+          && (preferred.length() == tag.length() || preferred.charAt(tag.length()) == '-')) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean hasAll(@Nullable String sent, Map<String, @Nullable String> wanted) {
+    if (sent == null) {
+      return false;
+    }
+    var missing = new HashMap<String, @Nullable String>(wanted);
+    Queries.forEach(
+        sent,
+        (key, value) -> {
+          missing.remove(key, null);
+          missing.remove(key, requireNonNullElse(value, ""));
+        });
+    return missing.isEmpty();
+  }
+}

@@ -1,0 +1,12 @@
+package dev.enlace.routing;
+
+import static java.util.Objects.requireNonNullElse;
+
+/** One side of a split. Its share of the visitors is its share of the weights. */
+public record Variant(String name, String longUrl, Integer weight) {
+  public Variant {
+    name = requireNonNullElse(name, "");
+    longUrl = requireNonNullElse(longUrl, "");
+    weight = requireNonNullElse(weight, 1);
+  }
+}
