@@ -2,6 +2,7 @@ package dev.enlace.cache;
 
 import dev.enlace.settings.LinkSettings;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One version of a link, as a visit needs it.
@@ -11,6 +12,7 @@ import java.util.List;
 public record Target(
     long id,
     int version,
+    @Nullable String owner,
     List<String> hosts,
     LinkSettings settings,
     boolean disabled,

@@ -7,6 +7,7 @@ import com.ibm.icu.lang.UProperty;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
 import java.text.Normalizer;
+import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,7 @@ import org.springframework.web.util.UriUtils;
 /** What a code may be, and which code a visit's path means. */
 public final class Codes {
   private static final int LONGEST = 255;
+  private static final char EMOJI_SELECTOR = '\ufe0f';
   public static final int MOST_SEGMENTS = 5;
 
   /** Each character may arrive decomposed, in four-byte forms, percent-encoded. */
@@ -64,7 +66,7 @@ public final class Codes {
               + MOST_SEGMENTS
               + " segments.");
     }
-    if (isOwnPath(alias)) {
+    if (isOwnPath(alias.indexOf('/') < 0 ? alias : alias.toLowerCase(Locale.ROOT))) {
       throw Problem.inField(
           ErrorCode.INVALID_ALIAS,
           "custom_alias",
@@ -103,14 +105,44 @@ public final class Codes {
     return isWellFormed(code) ? code : null;
   }
 
-  /** Codes are compared in NFC, so that an accent matches however it was typed. */
+  /**
+   * Codes are compared in NFC, so that an accent matches however it was typed, and with each emoji
+   * in its full form.
+   */
   public static String normalize(String code) {
     for (int i = 0; i < code.length(); i++) {
       if (code.charAt(i) > 0x7f) {
-        return Normalizer.normalize(code, Normalizer.Form.NFC);
+        return withFullEmoji(Normalizer.normalize(code, Normalizer.Form.NFC));
       }
     }
     return code;
+  }
+
+  /**
+   * Apps add and drop the invisible selector after an emoji. It stays just where Unicode's full
+   * form has it.
+   */
+  private static String withFullEmoji(String code) {
+    int[] all = code.codePoints().toArray();
+    var full = new StringBuilder(code.length());
+    for (int i = 0; i < all.length; i++) {
+      int c = all[i];
+      full.appendCodePoint(c);
+      boolean picture =
+          c > 0x7f && !Character.isLetter(c) && UCharacter.hasBinaryProperty(c, UProperty.EMOJI);
+      int next = i + 1 < all.length ? all[i + 1] : 0;
+      if (picture && next == EMOJI_SELECTOR) {
+        next = ++i + 1 < all.length ? all[i + 1] : 0;
+      }
+      boolean plainByDefault =
+          picture
+              && !UCharacter.hasBinaryProperty(c, UProperty.EMOJI_PRESENTATION)
+              && !UCharacter.hasBinaryProperty(next, UProperty.EMOJI_MODIFIER);
+      if (plainByDefault || (c < 0x80 && next == '\u20e3')) {
+        full.append(EMOJI_SELECTOR);
+      }
+    }
+    return full.toString();
   }
 
   public static boolean isWellFormed(String code) {

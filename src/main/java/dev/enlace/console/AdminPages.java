@@ -92,7 +92,7 @@ class AdminPages {
       switch (form.value("do")) {
         case "change" -> {
           Domain domain =
-              registry.change(actor, form.value("host"), settings.fields().keySet(), settings);
+              registry.change(actor, form.value("host"), form.changedIn(settings), settings);
           List<List<String>> conflicts =
               settings.ignoreCase() ? registry.caseConflicts(actor, domain) : null;
           if (conflicts != null && !conflicts.isEmpty()) {

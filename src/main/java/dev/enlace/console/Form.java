@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,8 +43,30 @@ public record Form(Map<String, String> values, Problem.@Nullable Body problem) {
 
   static Form of(DomainSettings settings) {
     var values = new HashMap<String, String>();
-    settings.fields().forEach((name, value) -> values.put(name, shown(value)));
+    settings
+        .fields()
+        .forEach(
+            (name, value) -> {
+              values.put(name, shown(value));
+              values.put("was." + name, digest(value));
+            });
     return new Form(values);
+  }
+
+  /**
+   * The domain's settings that differ from what the form first showed, so that a stale tab undoes
+   * no other change.
+   */
+  Set<String> changedIn(DomainSettings typed) {
+    Map<String, @Nullable Object> fields = typed.fields();
+    fields
+        .entrySet()
+        .removeIf(field -> digest(field.getValue()).equals(value("was." + field.getKey())));
+    return fields.keySet();
+  }
+
+  private static String digest(@Nullable Object value) {
+    return DigestUtils.sha256Hex(shown(value));
   }
 
   static String shown(@Nullable Object value) {
@@ -69,6 +92,10 @@ public record Form(Map<String, String> values, Problem.@Nullable Body problem) {
     var changed = new HashSet<>(changedFrom(of(link)));
     if (flag(RoutingForm.PRESENT) && !RoutingForm.isUntouched(this, link.settings())) {
       changed.addAll(List.of("rules", "split"));
+    }
+    if (flag("password") && flag("remove_password")) {
+      throw Problem.invalid(
+          "password", "cannot be both set and removed. Empty it, or clear the box.");
     }
     if (flag("password") || flag("remove_password")) {
       changed.add(LinkSettings.SECRET);
@@ -141,7 +168,8 @@ public record Form(Map<String, String> values, Problem.@Nullable Body problem) {
   public @Nullable String otherError() {
     return problem == null
             || (problem.field() != null
-                && values.containsKey(RoutingForm.fieldFor(problem.field(), this)))
+                && (values.containsKey(problem.field())
+                    || !RoutingForm.fieldFor(problem.field(), this).equals(problem.field())))
         ? null
         : problem.detail();
   }

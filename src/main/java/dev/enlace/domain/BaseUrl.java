@@ -111,8 +111,8 @@ public class BaseUrl {
    */
   public boolean isMistakenForBasePath(String code, boolean forwardsPath) {
     return !path().isEmpty()
-        && ("/" + code + (forwardsPath ? "/" : ""))
-            .startsWith(UriUtils.decode(path(), UTF_8) + "/");
+        && StringUtils.startsWithIgnoreCase(
+            "/" + code + (forwardsPath ? "/" : ""), UriUtils.decode(path(), UTF_8) + "/");
   }
 
   public String host() {

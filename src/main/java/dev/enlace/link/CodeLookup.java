@@ -17,6 +17,7 @@ import dev.enlace.text.Texts;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -130,7 +131,23 @@ class CodeLookup {
         return exact;
       }
     }
-    return fact.code() == null ? null : exactly(new LinkKey(key.domainId(), fact.code()), waits);
+    Found respelt =
+        fact.code() == null ? null : exactly(new LinkKey(key.domainId(), fact.code()), waits);
+    return respelt == null || (slash >= 0 && isForwardedByAnother(key, respelt, waits))
+        ? null
+        : respelt;
+  }
+
+  /**
+   * What another account's link forwarded in this very spelling stays its own when a domain begins
+   * to ignore case.
+   */
+  private boolean isForwardedByAnother(LinkKey typed, Found respelt, Waits waits) {
+    Map.Entry<Found, String> above = forwarding(typed.domainId(), typed.code(), waits);
+    return above != null
+        && typed.code().startsWith(above.getKey().key().code())
+        && !respelt.key().code().startsWith(above.getKey().key().code())
+        && !Objects.equals(above.getKey().target().owner(), respelt.target().owner());
   }
 
   /** A link, and the key that it is stored under. */

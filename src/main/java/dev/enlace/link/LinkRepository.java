@@ -20,9 +20,6 @@ interface LinkRepository extends Repository<Link, Long>, LinkStatements {
 
   List<Link> findByIdIn(Collection<Long> ids);
 
-  @Query("select owner from Link where id = ?1")
-  Optional<String> findOwner(long id);
-
   /** Other changes to the link wait until the transaction ends. */
   @Lock(LockModeType.PESSIMISTIC_WRITE)
   Optional<Link> findLockedByDomainIdAndCode(int domainId, String code);

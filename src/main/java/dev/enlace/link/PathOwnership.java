@@ -12,12 +12,12 @@ import org.springframework.stereotype.Component;
 @Component
 class PathOwnership {
   private final CodeLookup lookup;
-  private final LinkRepository links;
+
   private final BaseUrl base;
 
-  PathOwnership(CodeLookup lookup, LinkRepository links, BaseUrl base) {
+  PathOwnership(CodeLookup lookup, BaseUrl base) {
     this.lookup = lookup;
-    this.links = links;
+
     this.base = base;
   }
 
@@ -35,13 +35,12 @@ class PathOwnership {
       throw Problem.inField(
           ErrorCode.INVALID_ALIAS,
           field,
-          "would make addresses that begin with the base path twice, which behind a proxy lead to"
-              + " other links. Choose another code.");
+          "would make addresses that begin like the base path, which is cut off before a code is"
+              + " read. Choose another code.");
     }
     Map.Entry<CodeLookup.Found, String> above =
         code.indexOf('/') < 0 ? null : lookup.forwarding(domainId, code, Waits.ALLOWED);
-    if (above != null
-        && !isSameAccount(links.findOwner(above.getKey().target().id()).orElse(null), owner)) {
+    if (above != null && !isSameAccount(above.getKey().target().owner(), owner)) {
       throw Problem.inField(
           ErrorCode.ALIAS_TAKEN,
           field,

@@ -21,7 +21,8 @@ public record StoredLink(
     long clicks) {
 
   Target target() {
-    return new Target(id, version, hosts, settings, takedown.isDisabled(), takedown.deleted());
+    return new Target(
+        id, version, owner, hosts, settings, takedown.isDisabled(), takedown.deleted());
   }
 
   /** From the columns {@code host} and {@code more_hosts}. */

@@ -188,7 +188,7 @@ class VisitorPages {
 
   private String ownAddress(Visit visit, Resolution link) {
     return HtmlUtils.htmlEscape(
-        base.path()
+        (link.key().domainId() == Domain.DEFAULT ? base.path() : "")
             + "/"
             + UriUtils.encodePath(link.key().code(), UTF_8)
             + link.rest()

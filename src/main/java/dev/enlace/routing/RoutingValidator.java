@@ -121,7 +121,7 @@ public class RoutingValidator {
     if (RESERVED.contains(name) || !taken.add(name)) {
       throw Problem.invalid(
           field + "name",
-          Problem.quote(name) + " is in use, and reports count clicks by name. Choose another.");
+          Problem.quote(name) + " names another row in this link's reports. Choose another.");
     }
     return name;
   }
@@ -209,7 +209,9 @@ public class RoutingValidator {
     requireSize(given.size(), field);
     given.forEach(
         (key, value) -> {
-          Texts.required(key, field, 200);
+          if (Texts.optional(key, field, 200) == null) {
+            throw Problem.invalid(field, "has an empty key.");
+          }
           Texts.optional(value, field, 1000);
         });
     return new TreeMap<>(given);

@@ -15,6 +15,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -98,7 +99,29 @@ public class LinkValidator {
                 routing.split(given.split(), names, destinations));
     requireConsistent(settings);
     requireConsistentDestinations(settings);
+    if (settings.forwardPath()) {
+      requireNoLoop(settings, old != null && old.forwardPath() ? present : List.of());
+    }
     return new Valid(settings, List.copyOf(hosts));
+  }
+
+  private void requireNoLoop(LinkSettings settings, Collection<String> except) {
+    settings
+        .destinations()
+        .forEach(
+            (field, url) -> {
+              String below =
+                  StringUtils.left(
+                          page(StringUtils.substringBefore(url, '?')), Destination.LONGEST - 2)
+                      + "/x";
+              if (!field.equals("fallback_url")
+                  && !except.contains(url)
+                  && domains.isShortLink(Destination.parseAnyScheme(below, field))) {
+                throw Problem.invalid(
+                    "forward_path",
+                    "would lead to this service's own short links. Give a destination elsewhere.");
+              }
+            });
   }
 
   private static void requireConsistent(LinkSettings settings) {
@@ -141,7 +164,11 @@ public class LinkValidator {
     }
     Map<String, String> urls = settings.destinations();
     String fallback = urls.remove("fallback_url");
-    if (settings.passwordHash() != null && urls.containsValue(fallback)) {
+    if (settings.passwordHash() != null
+        && fallback != null
+        && urls.values().stream()
+            .map(LinkValidator::page)
+            .anyMatch(page(fallback)::equalsIgnoreCase)) {
       throw Problem.invalid(
           "fallback_url",
           "needs no password, so it cannot be a destination that the password protects.");
@@ -151,6 +178,11 @@ public class LinkValidator {
           "forward_path",
           "needs destinations that can have a path, such as https://example.com/wiki.");
     }
+  }
+
+  /** An address without what makes no other page of it. */
+  private static String page(String url) {
+    return StringUtils.stripEnd(StringUtils.substringBefore(url, '#'), "/?");
   }
 
   public static @Nullable String tag(@Nullable String text, String field) {

@@ -27,7 +27,7 @@ class KnownChangesTest {
     return new CachedLink(
         "space",
         readAfter.moment(),
-        new Target(1, version, List.of(""), SettingFields.DEFAULTS, false, false));
+        new Target(1, version, null, List.of(""), SettingFields.DEFAULTS, false, false));
   }
 
   private void editMoreThanFit(boolean complete) {

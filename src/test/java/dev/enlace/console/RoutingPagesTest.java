@@ -3,6 +3,7 @@ package dev.enlace.console;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.enlace.support.Answer;
+import dev.enlace.support.Client;
 import java.io.IOException;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -95,7 +96,9 @@ class RoutingPagesTest extends Pages {
     find("[name=ignore_case]").click();
     find("details summary").click();
     find("[name=asset_links]").sendKeys("[ {\"a\": 1} ]");
+    node.admin().send("PATCH", "/api/domains/localhost", Client.json("expired_url", URL)).is(200);
     press("[value=change]");
+    assertThat(node.admin().get("/api/domains").each("items", "expired_url")).containsExactly(URL);
     assertThat(find("#conflicts").getText()).contains("hr and HR");
     assertThat(node.http().get("/.well-known/assetlinks.json").body()).isEqualTo("[{\"a\":1}]");
     inspect("domain-settings");

@@ -142,8 +142,18 @@ class GoLinksTest {
       assertThat(admin.link(URL, "custom_alias", alias)).isEqualTo(alias);
       node.http().visit(alias).is(302);
     }
+    Stream.of("❤/🇪🇸", "🍕\ufe0f", "1\u20e3")
+        .forEach(
+            twin -> {
+              node.http().visit(twin).is(302);
+              admin.create(URL, "custom_alias", twin).is(409);
+            });
+    admin
+        .create("http://localhost:" + admin.port(), "forward_path", true)
+        .refused(400, "invalid_field", "own short links");
     for (String alias :
         List.of(
+            "API/x",
             "a/b/c/d/e/f",
             "a//b",
             "/a",
@@ -213,6 +223,9 @@ class GoLinksTest {
             code ->
                 admin.link(URL + code, "custom_alias", code, "domain", host, "forward_path", true));
     on(host, "/MEN%C3%9A").is(404);
+    admin.link(URL + "eng", "custom_alias", "eng", "domain", host, "forward_path", true);
+    admin.link(URL + "own", "custom_alias", "Eng/FAQ", "domain", host);
+    node.as("stranger", "editor").link(URL + "theirs", "custom_alias", "ENG/pay", "domain", host);
     assertThat(
             admin
                 .send("PATCH", "/api/domains/" + host, Client.json("ignore_case", true))
@@ -225,6 +238,9 @@ class GoLinksTest {
     assertThat(on(host, "/hr").body() + on(host, "/HR").body())
         .containsSubsequence(URL + "hr", URL + "HR");
     on(host, "/Hr").is(404);
+    assertThat(
+            on(host, "/eng/pay").body() + on(host, "/ENG/PAY").body() + on(host, "/eng/faq").body())
+        .containsSubsequence(URL + "eng/pay", URL + "theirs", URL + "own");
     admin
         .create(URL, "custom_alias", "menú", "domain", host)
         .refused(409, "alias_taken", "letter case");

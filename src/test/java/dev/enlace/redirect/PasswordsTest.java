@@ -167,6 +167,9 @@ class PasswordsTest {
     console.send("POST", edit, "version=1&long_url=" + SECRET + "&password=+one").is(302);
     console.send("POST", edit, "version=2&long_url=" + SECRET + "&password=&title=Kit").is(302);
     owner.patch(code, "title", "Press kit").is(200);
+    console
+        .send("POST", edit, "version=4&long_url=" + SECRET + "&password=x&remove_password=on")
+        .is(400);
     type(code, " one").is(303);
     console
         .send(
@@ -192,7 +195,7 @@ class PasswordsTest {
         .create(SECRET, "password", "x", "permanent", true)
         .refused(400, "invalid_field", "permanent");
     owner
-        .create(SECRET, "password", "x", "fallback_url", SECRET)
+        .create(SECRET, "password", "x", "fallback_url", SECRET + "/#top")
         .refused(400, "invalid_field", "fallback_url");
     assertThat(
             Stream.generate(
