@@ -29,7 +29,7 @@ import tools.jackson.databind.json.JsonMapper;
  */
 final class PageReader {
   private static final int GROWTH = 4;
-  private static final String TOTALS = "click_totals";
+  private static final String ALL = "links l join click_totals t on t.link_id = l.id";
 
   /** The driver holds so many rows at once. Fewer than a page rules out a parallel plan. */
   private static final int ROWS_AT_ONCE = 100;
@@ -54,7 +54,7 @@ final class PageReader {
     if (order == Ordering.CLICKS) {
       return byClicks(query, order.after(cursor, new LinkQuery()));
     }
-    return query.isScattered() ? byAge(query, order) : rows(TOTALS, query, query.where(), order);
+    return query.isScattered() ? byAge(query, order) : rows(ALL, query, query.where(), order);
   }
 
   private List<StoredLink> byAge(LinkQuery query, Ordering order) {
@@ -63,7 +63,7 @@ final class PageReader {
     do {
       Optional<List<Object>> end = stretchEnd(query, order, length);
       LinkQuery stretch = end.map(place -> order.upTo(place, query.copy())).orElse(query);
-      List<StoredLink> near = rows(TOTALS, stretch, stretch.where(), order);
+      List<StoredLink> near = rows(ALL, stretch, stretch.where(), order);
       if (isFull(near) || end.isEmpty()) {
         return near;
       }
@@ -79,8 +79,12 @@ final class PageReader {
   private List<StoredLink> byClicks(LinkQuery query, LinkQuery rest) {
     Ordering order = Ordering.CLICKS;
     long length = firstStretch();
+    // The offset keeps Postgres from gathering all matches in order to join them to the stretch.
     String stretch =
-        "(select * from click_totals t where %s order by %s limit %d)"
+        """
+        (select * from click_totals t where %s order by %s limit %d) t,
+        lateral (select * from links where id = t.link_id offset 0) l
+        """
             .formatted(rest.where(), order.sql(), length);
     List<StoredLink> near = rows(stretch, query, query.where(), order);
     return isFull(near) || stretchEnd(rest, order, length).isEmpty()
@@ -121,13 +125,13 @@ final class PageReader {
     String where =
         "l.id in (select l.id from %s where %s order by %s limit %d)"
             .formatted(Ordering.NEWEST.tables(), query.where(), order.withoutIndex(), limit);
-    return rows(TOTALS, query, where, order);
+    return rows(ALL, query, where, order);
   }
 
-  private List<StoredLink> rows(String totals, LinkQuery query, String where, Ordering order) {
+  private List<StoredLink> rows(String tables, LinkQuery query, String where, Ordering order) {
     return jdbc.sql(
-            "select %s, t.clicks from links l join %s t on t.link_id = l.id where %s order by %s limit %d"
-                .formatted(LinkRows.COLUMNS, totals, where, order.sql(), limit))
+            "select %s, t.clicks from %s where %s order by %s limit %d"
+                .formatted(LinkRows.COLUMNS, tables, where, order.sql(), limit))
         .withFetchSize(limit > ROWS_AT_ONCE ? ROWS_AT_ONCE : 0)
         .params(query.parameters())
         .query(this::links);
