@@ -79,13 +79,10 @@ final class PageReader {
   private List<StoredLink> byClicks(LinkQuery query, LinkQuery rest) {
     Ordering order = Ordering.CLICKS;
     long length = firstStretch();
-    // The offset keeps Postgres from gathering all matches in order to join them to the stretch.
-    String stretch =
-        """
-        (select * from click_totals t where %s order by %s limit %d) t,
-        lateral (select * from links where id = t.link_id offset 0) l
-        """
-            .formatted(rest.where(), order.sql(), length);
+    // Left to itself, Postgres may gather many thousands of matches only to join them to the stretch.
+boolean mustWalk = query.isScattered() && expected(query) > length / GROWTH;
+String stretch = "(select * from click_totals t where %s order by %s limit %d) t join %s l on l.id = t.link_id"
+   .formatted(rest.where(), order.sql(), length, mustWalk ? "lateral (select * from links where id = t.link_id offset 0)" : "links");
     List<StoredLink> near = rows(stretch, query, query.where(), order);
     return isFull(near) || stretchEnd(rest, order, length).isEmpty()
         ? near
