@@ -30,7 +30,8 @@
     <!-- The default stops at the quick compiler, which halves the redirect rate. -->
     <spring-boot.run.optimizedLaunch>false</spring-boot.run.optimizedLaunch>
     <!-- Tests choose the Host header. -->
-    <argLine>-Djdk.httpclient.allowRestrictedHeaders=host</argLine>
+    <!-- The optimising compiler would take one of two cores, for code that runs only briefly. -->
+    <argLine>-Djdk.httpclient.allowRestrictedHeaders=host -XX:TieredStopAtLevel=1</argLine>
   </properties>
 
   <dependencies>
