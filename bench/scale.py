@@ -23,10 +23,10 @@ def timed(action):
     return time.monotonic() - began, result
 
 
-def latency(node, path):
+def latency(node, path, key=ADMIN_KEY):
     """The median of nine answers in milliseconds, after three that warm up."""
     http = Http(node.port)
-    headers = {"Authorization": f"Bearer {ADMIN_KEY}"}
+    headers = {"Authorization": f"Bearer {key}"}
     tries = [timed(lambda: http.send("GET", path, headers=headers)) for _ in range(12)]
     assert all(answer.status == 200 for _, answer in tries), (path, tries[-1][1].body)
     return 1000 * median(seconds for seconds, _ in tries[3:])
@@ -59,15 +59,15 @@ def import_file(node, file, count):
     return seconds
 
 
-def lists(node, size, oldest, target):
+def lists(node, size, oldest, target, key=ADMIN_KEY):
     """Times the first and the last page, and every kind of filter."""
     last = base64.urlsafe_b64encode(f"NEWEST {oldest} 99".encode()).decode().rstrip("=")
     queries = ["", f"cursor={last}", "sort=oldest", "sort=clicks", "tag=press", "tag=none", "tag=press&sort=clicks", "q=pricing", "q=777777", "q=nothing",
                "tag=jubilee", "q=jubilee", "tag=none&sort=clicks", "q=pricing+menu&sort=clicks",
                "status=active", "status=disabled", "status=disabled&sort=clicks", "status=expired", "status=used_up", "domain=go.example", "to=2021-01-01"]
-    times = {query: latency(node, "/urls?" + query) for query in queries}
+    times = {query: latency(node, "/urls?" + query, key) for query in queries}
     slowest = max(times, key=times.get)
-    report(f"lists at {size:,}", f"first page {times['']:.0f} ms, last {times[queries[1]]:.0f} ms, slowest {times[slowest]:.0f} ms ({slowest})", target and times[slowest] < target)
+    report(f"lists at {size:,}" + ("" if key == ADMIN_KEY else ", in ten teams"), f"first page {times['']:.0f} ms, last {times[queries[1]]:.0f} ms, slowest {times[slowest]:.0f} ms ({slowest})", target and times[slowest] < target)
 
 
 def warm_creations(node):
@@ -156,12 +156,22 @@ def fill(postgres, count):
     one, two = word.replace("{}", "1"), word.replace("{}", "17")
     postgres.sql(f"""
         set maintenance_work_mem = '1GB'; drop index {", ".join(index.split("|")[0] for index in indexes)};
-        insert into links (domain_id, code, owner, long_url, host, title, tags, fingerprint, created_at)
+        insert into links (domain_id, code, owner, long_url, host, title, tags, fingerprint, created_at, team_id)
         select 1, '10' || {digits}, 'admin', 'https://example.com/' || {one} || '/' || n || '?utm_source=' || {two}, 'example.com', {one} || ' ' || {two},
-          array[{two}], md5(n::text)::uuid, to_timestamp(1600000000 + n * 6) from generate_series(1, {count}) n;
+          array[{two}], md5(n::text)::uuid, to_timestamp(1600000000 + n * 6),
+          case when n <= {count // 4} then 1 when n % 1000 < 100 then 2 + n % 100 end from generate_series(1, {count}) n;
         {"; ".join(index.split("|")[1] for index in indexes)}; select setval('code_counter', {count + 1})""")
     postgres.sql("vacuum analyze")
     postgres.sql("checkpoint")
+
+
+def member(node):
+    """The key of an editor in ten of the teams that fill() gives links to. The first has the oldest quarter of them all."""
+    key = node.api("POST", "/api/keys", {"name": "member", "role": "editor"})["key"]
+    for number in range(10):
+        node.api("POST", "/api/teams", {"name": f"team{number}"})
+        node.api("PUT", f"/api/teams/team{number}/members/member")
+    return key
 
 
 def growth(stack):
@@ -176,6 +186,7 @@ def growth(stack):
         cold = sorted(1000 * timed(lambda: http.send("GET", "/" + codes[size - 1 - n]))[0] for n in range(2000))
         report(f"{size:,} links", f"{total:.0f} bytes each ({text:.0f} for search), start {start:.1f} s, cold lookup {cold[1000]:.2f} ms (p99 {cold[1980]:.2f})")
         lists(node, size, "2020-09-13T12:36:34Z", None)
+        lists(node, size, "2020-09-13T12:36:34Z", None, member(node))
         report(f"creations at {size:,}", f"{warm_creations(node):,.0f}/s")
         report("a common word, behind those", f"{latency(node, '/urls?q=pricing'):,.0f} ms")
         for name in ("settling", "steady"):

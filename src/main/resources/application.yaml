@@ -73,7 +73,7 @@ spring:
     error.path: /api/error
   session.jdbc.initialize-schema: never
   task.scheduling:
-    pool.size: 17
+    pool.size: 18
     thread-name-prefix: enlace-timer-
   lifecycle.timeout-per-shutdown-phase: 15s
 

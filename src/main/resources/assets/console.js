@@ -105,6 +105,26 @@ for (const form of all("[data-confirm]")) {
   form.addEventListener("submit", (event) => confirm(form.dataset.confirm) || event.preventDefault());
 }
 
+// A form that met an ended session waits in this tab, also through a visit to the provider.
+const unsent = document.querySelector("#unsent");
+if (unsent) {
+  const fields = [...unsent.querySelectorAll("input")].map(({ name, value }) => ({ name, value }));
+  const texts = [...unsent.querySelectorAll("p")].map((line) => line.textContent);
+  sessionStorage.setItem("unsent", JSON.stringify({ action: unsent.dataset.action, fields, texts }));
+}
+const resume = document.querySelector("#resume");
+if (resume && sessionStorage.getItem("unsent")) {
+  const { action, fields, texts } = JSON.parse(sessionStorage.getItem("unsent"));
+  const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
+  resume.setAttribute("action", action);
+  resume.querySelector(".muted").append(...texts.map((textContent) => element("p", { textContent })));
+  resume.append(...fields.map((field) => element("input", { type: "hidden", ...field })));
+  resume.hidden = false;
+  document.querySelector("#nothing").hidden = true;
+  resume.querySelector("button").focus();
+  resume.addEventListener("click", ({ target }) => target.matches("button, a") && sessionStorage.removeItem("unsent"));
+}
+
 const importer = document.querySelector("#import");
 if (importer) {
   const [preview, run] = importer.querySelectorAll("button");
@@ -132,8 +152,7 @@ if (importer) {
         headers: { "Content-Type": "application/octet-stream", "X-XSRF-TOKEN": document.querySelector("meta[name=csrf]").content },
         body: importer.querySelector("#file").files[0],
       });
-      if (answer.redirected) return location.assign(answer.url);
-      const page = new DOMParser().parseFromString(await answer.text(), "text/html");
+            const page = new DOMParser().parseFromString(await answer.text(), "text/html");
       result.replaceChildren(...(answer.ok ? page.body.childNodes : [page.querySelector("#refusal") ?? `The server answered ${answer.status}. Try again.`]));
       run.disabled = !(dry && answer.ok);
     } catch {

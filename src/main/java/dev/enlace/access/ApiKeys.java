@@ -1,11 +1,14 @@
 package dev.enlace.access;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.enlace.account.Account;
 import dev.enlace.account.Actor;
+import dev.enlace.account.Directory;
 import dev.enlace.account.Role;
-import dev.enlace.freshness.Heartbeat;
+import dev.enlace.audit.Audit;
 import dev.enlace.limit.MemoryBudget;
 import dev.enlace.postgres.Timestamps;
 import dev.enlace.problem.ErrorCode;
@@ -13,132 +16,370 @@ import dev.enlace.problem.Problem;
 import dev.enlace.text.Texts;
 import dev.enlace.text.Times;
 import io.swagger.v3.oas.annotations.media.Schema;
-import java.security.SecureRandom;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.namedparam.MapSqlParameterSource;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Service;
 
-/** Issues, lists and revokes keys. */
+/** Issues, lists and revokes keys: an admin everyone's, and others their own. */
 @Service
 public class ApiKeys {
-  static final String FIRST_ACCOUNT = "admin";
   private static final int MOST_LIVE = 10_000;
-  private static final int KEY_BYTES = 800;
-  private static final SecureRandom RANDOM = new SecureRandom();
 
-  /** A request for a key. {@code name} is the account that owns the links made with it. */
+  /** For those who are no admins. */
+  private static final int MOST_OF_ONE_ACCOUNT = 50;
+
+  private static final int KEY_BYTES = 1200;
+  private static final int ENDING = 4;
+  private static final String COLUMNS =
+      """
+      k.*, coalesce((select a.name from accounts a where a.id = k.name), k.name) as account,
+      (select a.disabled from accounts a where a.id = k.name) as suspended\
+      """;
+
+  /**
+   * A request for a key. {@code name} is the account that owns the links made with it. Only an
+   * admin must give that and the role.
+   */
   public record NewKey(
       @Nullable String name,
       @Schema(allowableValues = {"admin", "editor", "viewer"}) @Nullable String role,
-      @Schema(format = "date-time") @Nullable String expiresAt) {}
+      @Schema(format = "date-time") @Nullable String expiresAt,
+      @Schema(description = "What the key is for") @Nullable String label) {}
 
-  /** A key's record. The {@code key} itself is there only in the answer that issues it. */
+  /**
+   * A key's record. The {@code key} itself is there only in the answer that issues it.
+   *
+   * @param confined whether a viewer's key reads only its account's and its teams' links
+   * @param ending its last characters, or null for a key of the first release
+   */
   public record Key(
       long id,
       @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String key,
       String name,
       Role role,
+      boolean confined,
+      @Nullable String label,
+      @Nullable String issuedBy,
+      @Nullable String ending,
+      @Schema(allowableValues = {"active", "suspended", "expired", "revoked"}) String status,
       Instant createdAt,
       @Nullable Instant expiresAt,
-      @Nullable Instant lastUsedAt) {
+      @Nullable Instant lastUsedAt,
+      @Nullable Instant revokedAt) {
     @Override
     public String toString() {
       return "Key[" + id + "]";
     }
   }
 
+  private record Wanted(String name, Role role, @Nullable Instant expiry, @Nullable String label) {}
+
   private final JdbcClient jdbc;
   private final Keyring keyring;
-  private final Heartbeat heartbeat;
+  private final AccountStore accounts;
+  private final Directory directory;
+  private final RateLimits limits;
+  private final Audit audit;
   private final MemoryBudget memory;
   private final Clock clock;
 
-  ApiKeys(JdbcClient jdbc, Keyring keyring, Heartbeat heartbeat, MemoryBudget memory, Clock clock) {
-    this.memory = memory;
+  ApiKeys(
+      JdbcClient jdbc,
+      Keyring keyring,
+      AccountStore accounts,
+      Directory directory,
+      RateLimits limits,
+      Audit audit,
+      MemoryBudget memory,
+      Clock clock) {
     this.jdbc = jdbc;
     this.keyring = keyring;
-    this.heartbeat = heartbeat;
+    this.accounts = accounts;
+    this.directory = directory;
+    this.limits = limits;
+    this.audit = audit;
+    this.memory = memory;
     this.clock = clock;
   }
 
-  public Key issue(Actor actor, NewKey request) {
-    actor.requireAdmin();
-    String name = Texts.required(request.name(), "name", 100);
-    Role role = Texts.choice(request.role(), "role", List.of(Role.ADMIN, Role.EDITOR, Role.VIEWER));
-    Instant expiry = Times.parse(request.expiresAt(), "expires_at");
-    if (jdbc.sql("select count(*) from api_keys where revoked_at is null")
-            .query(Long.class)
-            .single()
-        >= MOST_LIVE) {
-      throw new Problem(
-          ErrorCode.LIMIT_REACHED, "There are " + MOST_LIVE + " keys already. Revoke some.");
-    }
-    Key key = store(generate(), name, role, expiry);
-    heartbeat.catchUp();
-    return key;
+  /** The same request with the same secret seed gives the same key again, and makes no second. */
+  public Key issue(Actor actor, NewKey request, @Nullable String seed) {
+    actor.requireAccount();
+    Wanted wanted = actor.isAdmin() ? read(request) : readOwn(actor, request);
+    String key = "enl_" + Secrets.from(seed, request.toString());
+    return accounts.change(
+        () ->
+            find(key)
+                .orElseGet(
+                    () -> {
+                      if (wanted.expiry() != null && !wanted.expiry().isAfter(clock.instant())) {
+                        throw Problem.invalid(
+                            "expires_at",
+                            "has passed, so the key would never work. Give a later time.");
+                      }
+                      Account account =
+                          actor.isAdmin() ? accountFor(actor, wanted) : ownAccount(actor, wanted);
+                      requireRoom(null, MOST_LIVE);
+                      Key stored =
+                          store(
+                              key,
+                              account.id(),
+                              wanted,
+                              actor.name(),
+                              wanted.role() == Role.VIEWER && !actor.seesAll());
+                      audit.record(actor.name(), "key.issued", account.name(), describe(stored));
+                      return stored;
+                    }));
   }
 
-  public List<Key> list(Actor actor) {
-    actor.requireAdmin();
+  private static Wanted read(NewKey request) {
+    return new Wanted(
+        Texts.required(request.name(), "name", Account.LONGEST_NAME),
+        Role.typed(request.role()),
+        Times.parse(request.expiresAt(), "expires_at"),
+        Texts.optional(request.label(), "label", 100));
+  }
+
+  /** A key made by a key does not outlive it. */
+  private Wanted readOwn(Actor actor, NewKey request) {
+    Wanted wanted =
+        read(
+            new NewKey(
+                requireNonNullElse(request.name(), actor.name()),
+                requireNonNullElse(request.role(), actor.role().text()),
+                request.expiresAt(),
+                request.label()));
+    if (!wanted.name().equals(actor.name())) {
+      throw Problem.inField(
+          ErrorCode.FORBIDDEN,
+          "name",
+          "must be your own account. Only an admin issues keys for others.");
+    }
+    requireAtMost(wanted.role(), actor.role());
+    Instant until = actor.until();
+    if (until != null && wanted.expiry() != null && wanted.expiry().isAfter(until)) {
+      throw Problem.inField(
+          ErrorCode.FORBIDDEN,
+          "expires_at",
+          "cannot be later than that of the key in use, " + until + ".");
+    }
+    limits.ownKey(actor);
+    return new Wanted(
+        wanted.name(),
+        wanted.role(),
+        wanted.expiry() == null ? until : wanted.expiry(),
+        wanted.label());
+  }
+
+  private static void requireAtMost(Role wanted, Role own) {
+    if (wanted.isAbove(own)) {
+      throw Problem.inField(
+          ErrorCode.FORBIDDEN,
+          "role",
+          "cannot be more than your own, which is " + own.text() + ".");
+    }
+  }
+
+  private Account accountFor(Actor admin, Wanted wanted) {
+    // An admin who has just been demoted elsewhere must not leave a key behind.
+    Account own = accounts.byId(admin.requireAccount());
+    if (!accounts.isInSetting(own)
+        && (own.disabled() || (own.role() != Role.ADMIN && !own.roleFromKeys()))) {
+      throw Actor.adminNeeded();
+    }
+    Account account =
+        accounts
+            .named(wanted.name())
+            .orElseGet(() -> accounts.add(admin.name(), wanted.name(), wanted.role(), true))
+            .requireEnabled("name");
+    if (wanted.role().isAbove(account.role())) {
+      if (!account.roleFromKeys()) {
+        throw Problem.invalid(
+            "role",
+            "cannot be more than the account's, which is "
+                + account.role().text()
+                + ". Change that first.");
+      }
+      accounts.raise(admin.name(), account, wanted.role());
+    }
+    return account;
+  }
+
+  /** Read under the lock, since the actor may be a moment older than a demotion. */
+  private Account ownAccount(Actor actor, Wanted wanted) {
+    Account account = accounts.byId(actor.requireAccount()).requireEnabled("name");
+    requireAtMost(wanted.role(), account.role());
+    requireRoom(account.id(), MOST_OF_ONE_ACCOUNT);
+    return account;
+  }
+
+  /** Among one account's keys, or among all. */
+  private void requireRoom(@Nullable String account, int most) {
+    if (jdbc.sql(
+                "select count(*) from api_keys where revoked_at is null and name = coalesce(?,"
+                    + " name)")
+            .param(account)
+            .query(Long.class)
+            .single()
+        >= most) {
+      throw new Problem(
+          ErrorCode.LIMIT_REACHED, "There are " + most + " keys already. Revoke some.");
+    }
+  }
+
+  /**
+   * The keys that have not been revoked, oldest first, or else the latest dead ones: the revoked
+   * and the expired.
+   *
+   * @param name an account, or null for all that the caller may see
+   */
+  public List<Key> list(Actor actor, @Nullable String name, boolean dead) {
+    String own = actor.requireAccount();
+    if (name != null && !name.equals(actor.name())) {
+      actor.requireAdmin();
+    }
+    String account =
+        !actor.isAdmin()
+            ? own
+            : name == null ? null : directory.require(name, "name", ErrorCode.INVALID_FIELD).id();
     keyring.writeUses();
+    String chosen =
+        " from api_keys k where name = coalesce(:account, name) and "
+            + (dead ? "(revoked_at is not null or expires_at <= :now)" : "revoked_at is null");
+    var values =
+        new MapSqlParameterSource("account", account)
+            .addValue("now", Timestamps.sql(clock.instant()));
     memory.reserve(
         KEY_BYTES
-            * jdbc.sql("select count(*) from api_keys where revoked_at is null")
-                .query(Long.class)
-                .single());
-    return jdbc.sql("select * from api_keys where revoked_at is null order by id")
+            * Math.min(
+                MOST_LIVE,
+                jdbc.sql("select count(*)" + chosen)
+                    .paramSource(values)
+                    .query(Long.class)
+                    .single()));
+    return jdbc.sql(
+            "select "
+                + COLUMNS
+                + chosen
+                + (dead
+                    ? " order by coalesce(revoked_at, expires_at) desc, id desc limit " + MOST_LIVE
+                    : " order by id"))
+        .paramSource(values)
         .query((row, n) -> read(row, null))
         .list();
   }
 
   public void revoke(Actor actor, long id) {
-    actor.requireAdmin();
-    int known =
-        jdbc.sql("update api_keys set revoked_at = coalesce(revoked_at, ?) where id = ?")
-            .params(Arrays.asList(Timestamps.sql(clock.instant()), id))
-            .update();
-    if (known == 0) {
-      throw new Problem(ErrorCode.NOT_FOUND, "No key has the id " + id + ".");
-    }
-    heartbeat.catchUp();
+    String own = actor.requireAccount();
+    accounts.change(
+        () -> {
+          Key key =
+              jdbc.sql("select " + COLUMNS + " from api_keys k where id = ? and (? or name = ?)")
+                  .params(id, actor.isAdmin(), own)
+                  .query((row, n) -> read(row, null))
+                  .optional()
+                  .orElseThrow(
+                      () ->
+                          actor.isAdmin()
+                              ? new Problem(ErrorCode.NOT_FOUND, "No key has the id " + id + ".")
+                              : new Problem(
+                                  ErrorCode.FORBIDDEN,
+                                  "You have no key with the id "
+                                      + id
+                                      + ", and only an admin revokes the keys of others."));
+          if (key.role().isAbove(actor.role())) {
+            throw new Problem(ErrorCode.FORBIDDEN, "A key cannot revoke one with a higher role.");
+          }
+          return audit.recordUpdate(
+              actor.name(),
+              "key.revoked",
+              key.name(),
+              describe(key),
+              jdbc.sql("update api_keys set revoked_at = ? where id = ? and revoked_at is null")
+                  .params(Arrays.asList(Timestamps.sql(Times.now(clock)), id)));
+        });
   }
 
-  static String generate() {
-    byte[] bits = new byte[32];
-    RANDOM.nextBytes(bits);
-    return "enl_" + HexFormat.of().formatHex(bits);
+  private static String describe(Key key) {
+    return "key "
+        + key.id()
+        + ", "
+        + key.role().text()
+        + (key.label() == null ? "" : ": " + key.label());
   }
 
-  Key store(String key, String name, Role role, @Nullable Instant expiry) {
-    return jdbc.sql(
-            "insert into api_keys (name, role, sha256, created_at, expires_at) values (?, ?, ?, ?,"
-                + " ?) returning *")
+  /** Call it in a transaction. */
+  void storeFirst(String key) {
+    audit.record(
+        null,
+        "key.issued",
+        Account.FIRST,
+        describe(
+            store(
+                key,
+                Account.FIRST,
+                new Wanted(Account.FIRST, Role.ADMIN, null, "The first key"),
+                null,
+                false)));
+  }
+
+  Optional<Key> find(String key) {
+    return jdbc.sql("select " + COLUMNS + " from api_keys k where sha256 = ?")
+        .param(Secrets.digest(key))
+        .query((row, n) -> read(row, key))
+        .optional();
+  }
+
+  private Key store(
+      String key, String account, Wanted wanted, @Nullable String issuer, boolean confined) {
+    jdbc.sql(
+            "insert into api_keys (name, role, sha256, created_at, expires_at, label, issued_by,"
+                + " ending, confined) values (?, ?, ?, ?, ?, ?, ?, ?, ?)")
         .params(
             Arrays.asList(
-                name,
-                role.name(),
-                Keyring.digest(key),
+                account,
+                wanted.role().name(),
+                Secrets.digest(key),
                 Timestamps.sql(Times.now(clock)),
-                Timestamps.sql(expiry)))
-        .query((row, n) -> read(row, key))
-        .single();
+                Timestamps.sql(wanted.expiry()),
+                wanted.label(),
+                issuer,
+                key.substring(Math.max(0, key.length() - ENDING)),
+                confined))
+        .update();
+    return find(key).orElseThrow();
   }
 
-  private static Key read(ResultSet row, @Nullable String key) throws SQLException {
+  private Key read(ResultSet row, @Nullable String key) throws SQLException {
+    Instant expiry = Timestamps.read(row, "expires_at");
+    Instant revocation = Timestamps.read(row, "revoked_at");
+    String status =
+        revocation != null
+            ? "revoked"
+            : expiry != null && !expiry.isAfter(clock.instant())
+                ? "expired"
+                : row.getBoolean("suspended") ? "suspended" : "active";
     return new Key(
         row.getLong("id"),
         key,
-        row.getString("name"),
+        row.getString("account"),
         Role.valueOf(row.getString("role")),
+        row.getBoolean("confined"),
+        row.getString("label"),
+        row.getString("issued_by"),
+        row.getString("ending"),
+        status,
         requireNonNull(Timestamps.read(row, "created_at")),
-        Timestamps.read(row, "expires_at"),
-        Timestamps.read(row, "last_used_at"));
+        expiry,
+        Timestamps.read(row, "last_used_at"),
+        revocation);
   }
 }

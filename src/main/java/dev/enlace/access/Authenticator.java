@@ -2,13 +2,17 @@ package dev.enlace.access;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.enlace.account.Account;
 import dev.enlace.account.Actor;
+import dev.enlace.account.Directory;
 import dev.enlace.account.Role;
 import dev.enlace.freshness.Heartbeat;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
 import dev.enlace.visitor.Proxies;
 import dev.enlace.visitor.Sender;
+import java.time.Clock;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.security.authentication.AuthenticationProvider;
@@ -20,7 +24,18 @@ import org.springframework.stereotype.Component;
 /** Says who sent a request, and holds them to their rate limit. */
 @Component
 public class Authenticator implements AuthenticationProvider {
+  /** So that a provider's groups are read again. */
+  private static final Duration PERSONS_SESSION = Duration.ofDays(7);
+
+  /**
+   * How long another node may take to learn of what a sign-in changed, with room for clocks that
+   * differ.
+   */
+  private static final long NEW_SESSION_MILLIS = 3000;
+
   private final Keyring keyring;
+  private final Directory directory;
+  private final Clock clock;
   private final RateLimits limits;
   private final LocalRequests local;
   private final Proxies proxies;
@@ -41,7 +56,11 @@ public class Authenticator implements AuthenticationProvider {
       RateLimits limits,
       LocalRequests local,
       Proxies proxies,
-      Heartbeat heartbeat) {
+      Heartbeat heartbeat,
+      Directory directory,
+      Clock clock) {
+    this.directory = directory;
+    this.clock = clock;
     this.keyring = keyring;
     this.limits = limits;
     this.local = local;
@@ -62,49 +81,88 @@ public class Authenticator implements AuthenticationProvider {
   @Override
   public Authentication authenticate(Authentication attempt) {
     try {
-      KeyAuthentication caller =
-          check(
-              Keyring.digest(String.valueOf(attempt.getCredentials())),
-              (Sender) requireNonNull(attempt.getDetails()));
-      countRequest(caller);
-      return caller;
+      return withKey(
+          String.valueOf(attempt.getCredentials()), (Sender) requireNonNull(attempt.getDetails()));
     } catch (Problem refusal) {
       throw new BadCredentialsException(refusal.body().detail(), refusal);
     }
   }
 
-  private KeyAuthentication check(String digest, Sender sender) {
-    KeyAuthentication caller = resume(digest);
+  /** The key's holder. Throws a 401, or a 429. */
+  public Caller withKey(String key, Sender sender) {
+    String digest = Secrets.digest(key);
+    Caller caller = keyring.use(digest);
     if (caller == null) {
       limits.failedAuthentication(sender);
       // Another node may have issued it since the last heartbeat.
-      if (!heartbeat.isFailing()) {
-        heartbeat.catchUp();
-      }
-      caller = resume(digest);
+      catchUp();
+      caller = keyring.use(digest);
     }
     if (caller == null) {
       throw new Problem(
           ErrorCode.UNAUTHORIZED,
-          "The key is unknown, revoked or expired. Ask an admin for a new one.");
+          "The key is unknown, revoked or expired, or its account is disabled. Ask an admin for a"
+              + " new one.");
     }
+    countRequest(caller);
     return caller;
   }
 
-  /** The holder of a key that was checked earlier, or null if it has stopped working. */
-  public @Nullable KeyAuthentication resume(String digest) {
-    Keyring.Holder holder = keyring.use(digest);
-    return holder == null ? null : new KeyAuthentication(digest, holder);
+  /** For someone who has just proved to be this account. */
+  public Caller asPerson(Account account) {
+    return new Caller(
+        new Actor(
+            account.name(),
+            account.role(),
+            account.id(),
+            directory.teamsOf(account.id()),
+            account.role() != Role.EDITOR,
+            null),
+        account.generation(),
+        null);
   }
 
-  /** Throws a 429 past the key's limit. */
-  public void countRequest(KeyAuthentication caller) {
-    limits.request(caller.holder());
+  public Session sessionOf(Caller caller) {
+    return new Session(
+        caller.keyDigest(),
+        caller.getPrincipal().requireAccount(),
+        caller.generation(),
+        clock.millis());
+  }
+
+  /** Who has the session, with their present role and teams, or null if it has ended. */
+  public @Nullable Caller resume(Session session) {
+    long age = clock.millis() - session.since();
+    if (age < NEW_SESSION_MILLIS) {
+      catchUp();
+    }
+    Caller caller;
+    if (session.keyDigest() != null) {
+      caller = keyring.use(session.keyDigest());
+    } else {
+      Account account = directory.byId(session.account());
+      caller =
+          account == null || account.disabled() || age >= PERSONS_SESSION.toMillis()
+              ? null
+              : asPerson(account);
+    }
+    return caller != null && caller.generation() == session.generation() ? caller : null;
+  }
+
+  private void catchUp() {
+    if (!heartbeat.isFailing()) {
+      heartbeat.catchUp();
+    }
+  }
+
+  /** Throws a 429 past the caller's limit. */
+  public void countRequest(Caller caller) {
+    limits.request(caller);
   }
 
   public Actor withoutKey(Sender sender) {
     boolean mayCreate = anonymousCreation == null ? local.includes(sender) : anonymousCreation;
-    return new Actor(proxies.networkOf(sender), mayCreate ? Role.GUEST : Role.ANONYMOUS);
+    return Actor.withoutAccount(proxies.networkOf(sender), mayCreate);
   }
 
   /** Throws a 429 if a guest is past the limit on creations. */

@@ -5,6 +5,8 @@ import dev.enlace.embedded.DataDirectory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -18,31 +20,44 @@ public class FirstKey {
   private static final String FILE = "admin-key";
 
   private final Path file;
+  private final Keyring keyring;
+  private final @Nullable String digest;
 
   FirstKey(
       AdminKeySetting setting,
       ApiKeys keys,
+      Keyring keyring,
       DataDirectory data,
       JdbcClient jdbc,
       TransactionTemplate transaction) {
+    this.keyring = keyring;
     file = Path.of(data.dataDir(), FILE).toAbsolutePath().normalize();
-    if (setting.isGiven()) {
-      return;
+    Supplier<String> inFile = () -> data.secret(FILE, () -> "enl_" + Secrets.random());
+    if (!setting.isGiven()) {
+      transaction.executeWithoutResult(
+          status -> {
+            // Of several nodes that start at once, one makes the key.
+            jdbc.sql("lock table api_keys in exclusive mode").update();
+            if (!jdbc.sql("select exists (select from api_keys)").query(Boolean.class).single()) {
+              keys.storeFirst(inFile.get());
+            }
+          });
     }
-    transaction.executeWithoutResult(
-        status -> {
-          // Of several nodes that start at once, one makes the key.
-          jdbc.sql("lock table api_keys in exclusive mode").update();
-          if (!jdbc.sql("select exists (select from api_keys)").query(Boolean.class).single()) {
-            keys.store(
-                data.secret(FILE, ApiKeys::generate), ApiKeys.FIRST_ACCOUNT, Role.ADMIN, null);
-          }
-        });
-    file().ifPresent(path -> log.info("The first admin key is in {}", path));
+    String key = Files.isReadable(file) ? inFile.get() : null;
+    digest = key == null ? null : Secrets.digest(key);
+    if (key != null
+        && keys.find(key)
+            .filter(found -> found.status().equals("active") && found.role() == Role.ADMIN)
+            .isPresent()) {
+      log.info("The first admin key is in {}", file);
+    }
   }
 
-  /** Where this node wrote the key, if the file is still there. */
+  /**
+   * Where this node wrote the key, while the file is there and the key is an admin's that works.
+   */
   public Optional<Path> file() {
-    return Optional.of(file).filter(Files::exists);
+    return Optional.of(file)
+        .filter(path -> digest != null && keyring.isAdmin(digest) && Files.exists(path));
   }
 }

@@ -1,6 +1,8 @@
 package dev.enlace.access;
 
+import dev.enlace.account.Account;
 import dev.enlace.account.Actor;
+import dev.enlace.account.Directory;
 import dev.enlace.account.Role;
 import dev.enlace.freshness.Heartbeat;
 import dev.enlace.freshness.Revisions;
@@ -12,7 +14,6 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.scheduling.annotation.Scheduled;
@@ -23,25 +24,28 @@ import org.springframework.stereotype.Component;
  * scraped through an outage. The heartbeat brings revocations.
  */
 @Component
-public class Keyring {
+class Keyring {
   /** The id of ENLACE_ADMIN_KEY, which has no row. */
   private static final long FROM_SETTING = 0;
 
-  /** A key that works. */
-  public record Holder(long keyId, Actor actor, @Nullable Instant expiresAt) {}
+  private record Key(
+      long id, String account, Role role, boolean confined, @Nullable Instant expiresAt) {}
 
   private final JdbcClient jdbc;
   private final Heartbeat heartbeat;
+  private final Directory directory;
   private final Clock clock;
   private final Map<Long, Instant> unwrittenUses = new ConcurrentHashMap<>();
-  private volatile Map<String, Holder> byDigest = Map.of();
+  private volatile Map<String, Key> byDigest = Map.of();
 
   Keyring(
       AdminKeySetting admin,
       Revisions revisions,
       JdbcClient jdbc,
       Heartbeat heartbeat,
+      Directory directory,
       Clock clock) {
+    this.directory = directory;
     this.jdbc = jdbc;
     this.heartbeat = heartbeat;
     this.clock = clock;
@@ -51,38 +55,61 @@ public class Keyring {
         (row, n) ->
             Map.entry(
                 row.getString("sha256"),
-                new Holder(
+                new Key(
                     row.getLong("id"),
-                    new Actor(row.getString("name"), Role.valueOf(row.getString("role"))),
+                    row.getString("name"),
+                    Role.valueOf(row.getString("role")),
+                    row.getBoolean("confined"),
                     Timestamps.read(row, "expires_at"))),
         rows -> {
-          var keys = new HashMap<String, Holder>();
+          var keys = new HashMap<String, Key>();
           rows.forEach(key -> keys.put(key.getKey(), key.getValue()));
           if (admin.isGiven()) {
             keys.put(
-                digest(admin.adminKey()),
-                new Holder(FROM_SETTING, new Actor(ApiKeys.FIRST_ACCOUNT, Role.ADMIN), null));
+                Secrets.digest(admin.adminKey()),
+                new Key(FROM_SETTING, Account.FIRST, Role.ADMIN, false, null));
           }
           byDigest = keys;
         });
   }
 
-  /** Generated keys have 256 random bits, so a slow hash would add nothing. */
-  static String digest(String key) {
-    return DigestUtils.sha256Hex(key.strip());
+  /**
+   * The holder of the key with that digest, or null if it is unknown, revoked or expired, or its
+   * account disabled.
+   */
+  @Nullable Caller use(String digest) {
+    Key key = byDigest.get(digest);
+    Caller caller = holder(key, digest);
+    if (key != null && caller != null && key.id() != FROM_SETTING) {
+      unwrittenUses.put(key.id(), Times.now(clock));
+    }
+    return caller;
   }
 
-  /** The holder of the key with that digest, or null if it is unknown, revoked or expired. */
-  @Nullable Holder use(String digest) {
-    Holder holder = byDigest.get(digest);
-    Instant now = Times.now(clock);
-    if (holder == null || (holder.expiresAt() != null && !now.isBefore(holder.expiresAt()))) {
+  /** It does not count as a use. */
+  boolean isAdmin(String digest) {
+    Caller caller = holder(byDigest.get(digest), digest);
+    return caller != null && caller.getPrincipal().isAdmin();
+  }
+
+  private @Nullable Caller holder(@Nullable Key key, String digest) {
+    if (key == null || (key.expiresAt() != null && !clock.instant().isBefore(key.expiresAt()))) {
       return null;
     }
-    if (holder.keyId() != FROM_SETTING) {
-      unwrittenUses.put(holder.keyId(), now);
+    Account account = directory.byId(key.account());
+    if (account == null || (account.disabled() && key.id() != FROM_SETTING)) {
+      return null;
     }
-    return holder;
+    return new Caller(
+        new Actor(
+            account.name(),
+            key.role(),
+            account.id(),
+            directory.teamsOf(account.id()),
+            key.role() != Role.EDITOR && !key.confined(),
+            key.expiresAt()),
+        account.generation(),
+        digest);
   }
 
   @Scheduled(fixedDelay = 5000)

@@ -11,7 +11,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param anonymous creations without a key, for each client address
  * @param editor requests with each editor's key
  * @param failedAuth requests with a wrong key, for each client address
- * @param wrongPasswords for each protected link and client address
+ * @param wrongPasswords for each protected link or account's name, and client address
  */
 @ConfigurationProperties("enlace.limits")
 record LimitSettings(

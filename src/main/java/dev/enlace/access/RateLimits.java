@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.enlace.account.Actor;
 import dev.enlace.account.Role;
 import dev.enlace.cache.LinkCache;
 import dev.enlace.problem.Problem;
 import dev.enlace.redis.SharedRedis;
+import dev.enlace.text.Folding;
 import dev.enlace.visitor.Proxies;
 import dev.enlace.visitor.Sender;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -25,6 +27,11 @@ import org.springframework.stereotype.Component;
 public class RateLimits {
   private static final long WINDOW_MILLIS = 60_000;
   private static final int MOST_CALLERS = 50_000;
+  private static final int OWN_KEYS = 30;
+  private static final int RETURNS_FROM_PROVIDER = 300;
+
+  /** A client has the wrong tries of so many names in all, since an office shares its address. */
+  private static final int NAMES_OF_A_CLIENT = 10;
 
   /** Answers the milliseconds to wait, or 0. */
   private static final RedisScript<Long> COUNT =
@@ -76,31 +83,67 @@ public class RateLimits {
         "failed_auth", proxies.networkOf(sender), limits.failedAuth(), "requests with a wrong key");
   }
 
-  void request(Keyring.Holder holder) {
-    if (holder.actor().role() == Role.EDITOR) {
+  void request(Caller caller) {
+    Actor actor = caller.getPrincipal();
+    if (actor.role() == Role.EDITOR) {
+      String digest = caller.keyDigest();
       count(
           "editor",
-          Long.toString(holder.keyId()),
+          digest == null ? actor.requireAccount() : digest.substring(0, 16),
           limits.editor(),
           "requests with an editor's key");
     }
   }
 
+  /** Each makes every node read the keys again. */
+  void ownKey(Actor actor) {
+    count("own_keys", actor.requireAccount(), OWN_KEYS, "new keys");
+  }
+
   /**
-   * Runs a check of a link's password, or throws a 429 if the client has had too many wrong ones. A
-   * try counts before it is checked, so that many at once gain nothing, and is taken back unless it
-   * proves wrong.
+   * Runs a check of a link's password, or throws a 429 if the client has had too many wrong ones.
    */
   public boolean tryPassword(long linkId, Sender sender, BooleanSupplier isRight) {
-    String kind = "wrong_passwords";
-    String caller = linkId + ":" + proxies.networkOf(sender);
-    count(kind, caller, limits.wrongPasswords(), "wrong passwords");
+    return attempt(
+        "wrong_passwords",
+        linkId + ":" + proxies.networkOf(sender),
+        limits.wrongPasswords(),
+        isRight);
+  }
+
+  /** As {@link #tryPassword}, for a name in any spelling, whether or not an account has it. */
+  public boolean trySignIn(String name, Sender sender, BooleanSupplier isRight) {
+    String client = proxies.networkOf(sender);
+    return attempt(
+        "wrong_sign_ins",
+        Secrets.digest(Folding.fold(name)).substring(0, 16) + ":" + client,
+        limits.wrongPasswords(),
+        () ->
+            attempt(
+                "wrong_sign_ins", client, NAMES_OF_A_CLIENT * limits.wrongPasswords(), isRight));
+  }
+
+  /** For a sign-in that has no name yet. Each may cost a call to the provider. */
+  public void returnFromProvider(Sender sender) {
+    count(
+        "provider_sign_ins",
+        proxies.networkOf(sender),
+        RETURNS_FROM_PROVIDER,
+        "sign-ins from one address");
+  }
+
+  /**
+   * A try counts before it is checked, so that many at once gain nothing, and is taken back unless
+   * it proves wrong.
+   */
+  private boolean attempt(String kind, String caller, int limit, BooleanSupplier isRight) {
+    count(kind, caller, limit, "wrong passwords");
     boolean wrong = false;
     try {
       wrong = !isRight.getAsBoolean();
       return !wrong;
     } finally {
-      if (!wrong && limits.wrongPasswords() > 0) {
+      if (!wrong && limit > 0) {
         String name = kind + ":" + caller;
         windows
             .asMap()

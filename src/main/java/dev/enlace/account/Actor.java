@@ -2,14 +2,29 @@ package dev.enlace.account;
 
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
+import java.time.Instant;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Who is asking. Every service checks its actor with these methods, whichever front end calls it.
  *
- * @param name the account, or the network address of a caller without a key
+ * @param name the account's present name, or the network address of a caller without one
+ * @param account the account's id, which owns the links that this caller makes
+ * @param seesAll false if it sees only its own and its teams' links
+ * @param until when the key that it came with expires
  */
-public record Actor(String name, Role role) {
+public record Actor(
+    String name,
+    Role role,
+    @Nullable String account,
+    Set<Integer> teams,
+    boolean seesAll,
+    @Nullable Instant until) {
+  public static Actor withoutAccount(String address, boolean mayCreate) {
+    return new Actor(address, mayCreate ? Role.GUEST : Role.ANONYMOUS, null, Set.of(), false, null);
+  }
+
   public boolean isAdmin() {
     return role == Role.ADMIN;
   }
@@ -18,15 +33,25 @@ public record Actor(String name, Role role) {
     return role == Role.ADMIN || role == Role.EDITOR || role == Role.GUEST;
   }
 
-  /** The owner of the links that this caller makes. */
-  public @Nullable String account() {
-    return role == Role.ANONYMOUS || role == Role.GUEST ? null : name;
+  /** The account whose own and whose teams' links this caller sees, or null if it sees all. */
+  public @Nullable String confinedTo() {
+    String id = requireAccount();
+    return seesAll ? null : id;
   }
 
-  /** The one owner whose links this caller sees, or null if it sees all. */
-  public @Nullable String confinedTo() {
-    requireKey();
-    return role == Role.EDITOR ? name : null;
+  public boolean mayRead(Ownership link) {
+    return seesAll
+        || (account != null && account.equals(link.account()))
+        || (link.team() != null && teams.contains(link.team()));
+  }
+
+  public boolean mayEdit(Ownership link) {
+    return mayCreate() && mayRead(link);
+  }
+
+  /** Whether it may give the link to another account. A team's other members may not. */
+  public boolean mayHandOver(Ownership link) {
+    return mayEdit(new Ownership(link.account(), null));
   }
 
   /** For making one link. */
@@ -37,36 +62,49 @@ public record Actor(String name, Role role) {
   }
 
   public void requireEditor() {
-    requireKey();
+    requireAccount();
     if (!mayCreate()) {
       throw new Problem(
-          ErrorCode.FORBIDDEN, "A viewer's key changes nothing. Use an editor's or an admin's.");
+          ErrorCode.FORBIDDEN, "A viewer changes nothing. This needs an editor or an admin.");
     }
   }
 
   public void requireAdmin() {
-    requireKey();
+    requireAccount();
     if (!isAdmin()) {
       throw adminNeeded();
     }
   }
 
-  public void requireReaderOf(@Nullable String owner) {
-    String only = confinedTo();
-    if (only != null && !only.equals(owner)) {
-      throw new Problem(ErrorCode.FORBIDDEN, "This link belongs to another account.");
+  public void requireReaderOf(Ownership link) {
+    requireAccount();
+    if (!mayRead(link)) {
+      throw new Problem(
+          ErrorCode.FORBIDDEN, "This link belongs to another account, and to none of your teams.");
     }
   }
 
-  public void requireEditorOf(@Nullable String owner) {
+  public void requireEditorOf(Ownership link) {
     requireEditor();
-    requireReaderOf(owner);
+    requireReaderOf(link);
   }
 
-  private void requireKey() {
-    if (account() == null) {
+  /** For putting a link into a team. */
+  public void requireMemberOf(Team team) {
+    if (!isAdmin() && !teams.contains(team.id())) {
+      throw Problem.inField(
+          ErrorCode.FORBIDDEN,
+          "team",
+          Problem.quote(team.name()) + " takes links only from its members and from admins.");
+    }
+  }
+
+  /** The account's id. Throws a 401 if there is none. */
+  public String requireAccount() {
+    if (account == null) {
       throw keyNeeded();
     }
+    return account;
   }
 
   public static Problem keyNeeded() {
@@ -74,6 +112,6 @@ public record Actor(String name, Role role) {
   }
 
   public static Problem adminNeeded() {
-    return new Problem(ErrorCode.FORBIDDEN, "This needs an admin's key.");
+    return new Problem(ErrorCode.FORBIDDEN, "This needs an admin.");
   }
 }

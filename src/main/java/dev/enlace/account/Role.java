@@ -1,13 +1,16 @@
 package dev.enlace.account;
 
 import com.fasterxml.jackson.annotation.JsonValue;
+import dev.enlace.text.Texts;
+import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** What a caller may do. */
 public enum Role {
   /** Everything. */
   ADMIN,
-  /** Creates links, and reads and changes its own. */
+  /** Creates links, and reads and changes its own and its teams'. */
   EDITOR,
   /** Reads everything and changes nothing. */
   VIEWER,
@@ -15,6 +18,16 @@ public enum Role {
   GUEST,
   /** Has no key, and may do nothing. */
   ANONYMOUS;
+
+  /** One of an account's three roles, as a client wrote it. */
+  public static Role typed(@Nullable String text) {
+    return Texts.choice(text, "role", List.of(ADMIN, EDITOR, VIEWER));
+  }
+
+  /** Whether it may change more than the other. */
+  public boolean isAbove(Role other) {
+    return compareTo(other) < 0;
+  }
 
   @JsonValue
   public String text() {

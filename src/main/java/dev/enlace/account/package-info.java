@@ -1,4 +1,4 @@
-/** Who is acting, and what their role allows. */
+/** Who is acting and what they may do, and the accounts and teams that every node knows. */
 @NullMarked
 package dev.enlace.account;
 

@@ -67,7 +67,7 @@ public class Analytics {
   }
 
   public Report of(Actor actor, LinkView link, Request request) {
-    actor.requireReaderOf(link.owner());
+    actor.requireReaderOf(link.ownership());
     return report(new LinkQuery().and("l.id = :id", "id", link.id()), request, null);
   }
 

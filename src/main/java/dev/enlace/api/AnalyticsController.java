@@ -55,18 +55,22 @@ class AnalyticsController {
 
   @GetMapping("/api/analytics")
   @Operation(
-      summary = "Read the clicks of some tags, a domain, an owner or all that the caller may see")
+      summary =
+          "Read the clicks of some tags, a domain, an owner, a team or all that the caller may see")
   @Nullable Report ofMany(
       @AuthenticationPrincipal Actor actor,
       @RequestParam(required = false) @Nullable List<String> tag,
       @RequestParam(required = false) @Nullable String domain,
       @RequestParam(required = false) @Nullable String owner,
+      @RequestParam(required = false) @Nullable String team,
       @ParameterObject Analytics.Request request,
       @RequestParam(defaultValue = "json") String format,
       HttpServletResponse response)
       throws IOException {
     return answer(
-        analytics.of(actor, Selection.exactly(tag, domain, owner), request), format, response);
+        analytics.of(actor, Selection.exactly(tag, domain, owner, team), request),
+        format,
+        response);
   }
 
   private static @Nullable Report answer(Report report, String format, HttpServletResponse response)

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.enlace.access.Authenticator;
-import dev.enlace.access.KeyAuthentication;
+import dev.enlace.access.Caller;
 import dev.enlace.access.LocalRequests;
 import dev.enlace.account.Actor;
 import dev.enlace.account.Role;
@@ -88,10 +88,17 @@ class ApiSecurity {
                     .access(
                         (caller, context) ->
                             new AuthorizationDecision(
-                                caller.get() instanceof KeyAuthentication
+                                caller.get() instanceof Caller
                                     || ownPort
                                     || local.includes(Servlets.sender(context.getRequest()))))
-                    .requestMatchers("/api/keys/**", "/api/blocked-hosts/**", "/api/domains/**")
+                    .requestMatchers(HttpMethod.GET, "/api/domains", "/api/teams")
+                    .authenticated()
+                    .requestMatchers(
+                        "/api/accounts/**",
+                        "/api/teams/**",
+                        "/api/audit",
+                        "/api/blocked-hosts/**",
+                        "/api/domains/**")
                     .hasRole("ADMIN")
                     .requestMatchers("/urls/**", "/api/**", "/actuator/**")
                     .authenticated()
@@ -108,8 +115,7 @@ class ApiSecurity {
 
   /** An admin is denied only where there is no route. */
   private static Problem denial() {
-    return SecurityContextHolder.getContext().getAuthentication()
-                instanceof KeyAuthentication caller
+    return SecurityContextHolder.getContext().getAuthentication() instanceof Caller caller
             && caller.getPrincipal().role() == Role.ADMIN
         ? new Problem(ErrorCode.FORBIDDEN, "No key opens this path. /api/docs lists the routes.")
         : Actor.adminNeeded();

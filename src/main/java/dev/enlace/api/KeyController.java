@@ -4,6 +4,7 @@ import dev.enlace.access.ApiKeys;
 import dev.enlace.account.Actor;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.DeleteMapping;
@@ -12,6 +13,7 @@ import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 
@@ -29,13 +31,19 @@ class KeyController {
   @ResponseStatus(HttpStatus.CREATED)
   @Operation(summary = "Issue a key, which is shown only in this answer")
   ApiKeys.Key issueKey(@AuthenticationPrincipal Actor actor, @RequestBody ApiKeys.NewKey request) {
-    return keys.issue(actor, request);
+    return keys.issue(actor, request, null);
   }
 
   @GetMapping
-  @Operation(summary = "List the keys that have not been revoked")
-  Items<ApiKeys.Key> listKeys(@AuthenticationPrincipal Actor actor) {
-    return new Items<>(keys.list(actor));
+  @Operation(
+      summary =
+          "List the keys that have not been revoked, or the dead ones. Only an admin sees those of"
+              + " others")
+  Items<ApiKeys.Key> listKeys(
+      @AuthenticationPrincipal Actor actor,
+      @RequestParam(required = false) @Nullable String name,
+      @RequestParam(defaultValue = "false") boolean revoked) {
+    return new Items<>(keys.list(actor, name, revoked));
   }
 
   @DeleteMapping("/{id}")

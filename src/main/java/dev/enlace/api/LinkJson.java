@@ -22,6 +22,7 @@ record LinkJson(
     long clicks,
     Status status,
     @Nullable String owner,
+    @Nullable String team,
     boolean disabled,
     Takedown.@Nullable Authority disabledBy,
     @Nullable String reason) {
@@ -38,6 +39,7 @@ record LinkJson(
         link.clicks(),
         link.status(),
         link.owner(),
+        link.team(),
         takedown.isDisabled(),
         takedown.disabledBy(),
         takedown.reason());

@@ -1,5 +1,7 @@
 package dev.enlace.api;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.enlace.link.LinkPatch;
 import dev.enlace.link.NewLink;
@@ -30,6 +32,7 @@ class LinkRequests {
       @Schema(format = "password") @Nullable String password,
       @Nullable String customAlias,
       @Nullable String domain,
+      @Nullable String team,
       @Nullable Boolean reuse) {}
 
   @Schema(name = "LinkPatch")
@@ -38,7 +41,9 @@ class LinkRequests {
       @Nullable Long ttlSeconds,
       @Schema(format = "password") @Nullable String password,
       @Nullable Boolean disabled,
-      @Nullable String reason) {}
+      @Nullable String reason,
+      @Nullable String owner,
+      @Nullable String team) {}
 
   private static final Set<String> NEW_LINK_FIELDS = fieldsOf(NewLinkJson.class);
   private static final Set<String> PATCH_FIELDS = fieldsOf(PatchJson.class);
@@ -55,6 +60,7 @@ class LinkRequests {
         input(body, given.settings(), given.ttlSeconds()).withPassword(given.password()),
         given.customAlias(),
         given.domain(),
+        given.team(),
         given.reuse());
   }
 
@@ -64,7 +70,9 @@ class LinkRequests {
     return new LinkPatch(
         input(body, given.settings(), given.ttlSeconds()).withPassword(given.password()),
         body.has("disabled") ? Boolean.TRUE.equals(given.disabled()) : null,
-        given.reason());
+        given.reason(),
+        body.has("owner") ? requireNonNullElse(given.owner(), "") : null,
+        body.has("team") ? requireNonNullElse(given.team(), "") : null);
   }
 
   private static SettingsInput input(

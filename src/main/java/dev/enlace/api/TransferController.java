@@ -93,9 +93,10 @@ class TransferController {
       @RequestParam(required = false) @Nullable List<String> tag,
       @RequestParam(required = false) @Nullable String domain,
       @RequestParam(required = false) @Nullable String owner,
+      @RequestParam(required = false) @Nullable String team,
       HttpServletResponse response)
       throws IOException {
     exports.write(
-        actor, format, Selection.exactly(tag, domain, owner), Servlets.download(response));
+        actor, format, Selection.exactly(tag, domain, owner, team), Servlets.download(response));
   }
 }

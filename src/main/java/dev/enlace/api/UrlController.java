@@ -83,8 +83,9 @@ class UrlController {
       @RequestParam(required = false) @Nullable List<String> tag,
       @RequestParam(required = false) @Nullable String domain,
       @RequestParam(required = false) @Nullable String owner,
+      @RequestParam(required = false) @Nullable String team,
       @ParameterObject LinkSearch.Request request) {
-    LinkSearch.Page page = search.list(actor, Selection.exactly(tag, domain, owner), request);
+    LinkSearch.Page page = search.list(actor, Selection.exactly(tag, domain, owner, team), request);
     return new LinkPage(page.items().stream().map(answers::json).toList(), page.nextCursor());
   }
 

@@ -33,7 +33,7 @@ class MemoryTier {
                 (LinkKey key, Held held) ->
                     ENTRY_BYTES
                         + Texts.bytesOf(key.code())
-                        + (held.target().owner() == null ? 0 : Texts.bytesOf(held.target().owner()))
+                        + Texts.bytesOf(String.valueOf(held.target().ownership().account()))
                         + held.target().hosts().stream().mapToInt(Texts::bytesOf).sum()
                         + SettingFields.bytesOf(held.target().settings()))
             .executor(Runnable::run)

@@ -30,7 +30,7 @@ class RedisTier implements AutoCloseable {
    * does. The digest keeps apart the entries of versions that know different settings.
    */
   private static final String PREFIX =
-      "enlace:4:" + DigestUtils.sha256Hex(SettingFields.TYPES.toString()).substring(0, 8) + ":";
+      "enlace:5:" + DigestUtils.sha256Hex(SettingFields.TYPES.toString()).substring(0, 8) + ":";
 
   private final SharedRedis redis;
   private final Duration lifetime;

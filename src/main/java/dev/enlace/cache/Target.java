@@ -1,8 +1,8 @@
 package dev.enlace.cache;
 
+import dev.enlace.account.Ownership;
 import dev.enlace.settings.LinkSettings;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One version of a link, as a visit needs it.
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public record Target(
     long id,
     int version,
-    @Nullable String owner,
+    Ownership ownership,
     List<String> hosts,
     LinkSettings settings,
     boolean disabled,

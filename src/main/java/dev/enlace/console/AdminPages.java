@@ -1,6 +1,5 @@
 package dev.enlace.console;
 
-import dev.enlace.access.ApiKeys;
 import dev.enlace.account.Actor;
 import dev.enlace.destination.BlockedHosts;
 import dev.enlace.domain.AppFile;
@@ -8,6 +7,7 @@ import dev.enlace.domain.Domain;
 import dev.enlace.domain.DomainRegistry;
 import dev.enlace.domain.DomainSettings;
 import dev.enlace.problem.Problem;
+import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,12 +25,12 @@ import org.springframework.web.servlet.ModelAndView;
 @Controller
 @RequestMapping("/console/admin")
 class AdminPages {
-  private final ApiKeys keys;
+  private final KeyForms keys;
 
   private final DomainRegistry registry;
   private final BlockedHosts blocked;
 
-  AdminPages(ApiKeys keys, DomainRegistry registry, BlockedHosts blocked) {
+  AdminPages(KeyForms keys, DomainRegistry registry, BlockedHosts blocked) {
     this.keys = keys;
 
     this.registry = registry;
@@ -39,31 +39,22 @@ class AdminPages {
 
   @GetMapping("/keys")
   ModelAndView keys(@AuthenticationPrincipal Actor actor) {
-    return new ModelAndView("keys")
-        .addObject("form", Form.EMPTY)
-        .addObject("keys", keys.list(actor));
+    return keys.add(new ModelAndView("keys"), actor, null);
   }
 
-  /** Answers with the page itself, because the new key must be in no address and no session. */
   @PostMapping("/keys")
   ModelAndView issue(
       @AuthenticationPrincipal Actor actor,
-      @ModelAttribute ApiKeys.NewKey key,
       @RequestParam Map<String, String> typed,
+      HttpServletRequest request,
       HttpServletResponse response) {
     var form = new Form(typed);
-    try {
-      ApiKeys.Key issued = keys.issue(actor, key);
-      return keys(actor).addObject("issued", issued);
-    } catch (Problem refusal) {
-      return keys(actor).addObject("form", form.refused(refusal, response));
-    }
+    return keys.issue(actor, form.text("name"), form, () -> keys(actor), request, response);
   }
 
   @PostMapping("/keys/{id}/revoke")
-  String revoke(@AuthenticationPrincipal Actor actor, @PathVariable long id) {
-    keys.revoke(actor, id);
-    return "redirect:/console/admin/keys";
+  ModelAndView revoke(@AuthenticationPrincipal Actor actor, @PathVariable long id) {
+    return keys.revoke(actor, id, "/console/admin/keys");
   }
 
   @GetMapping("/domains")

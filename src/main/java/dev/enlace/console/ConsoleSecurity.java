@@ -9,7 +9,6 @@ import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
 import dev.enlace.web.AnonymousActors;
 import dev.enlace.web.NoCaching;
-import dev.enlace.web.Servlets;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -21,7 +20,6 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.core.annotation.Order;
 import org.springframework.core.io.Resource;
 import org.springframework.http.CacheControl;
-import org.springframework.security.authentication.ProviderManager;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.config.annotation.web.configurers.AbstractHttpConfigurer;
 import org.springframework.security.web.SecurityFilterChain;
@@ -31,6 +29,7 @@ import org.springframework.security.web.csrf.CsrfException;
 import org.springframework.security.web.header.writers.ReferrerPolicyHeaderWriter;
 import org.springframework.session.web.http.CookieSerializer;
 import org.springframework.session.web.http.DefaultCookieSerializer;
+import org.springframework.web.servlet.config.annotation.InterceptorRegistry;
 import org.springframework.web.servlet.config.annotation.ResourceHandlerRegistry;
 import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 
@@ -41,6 +40,17 @@ class ConsoleSecurity implements WebMvcConfigurer {
       "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src"
           + " 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 
+  private final Notices notices;
+
+  ConsoleSecurity(Notices notices) {
+    this.notices = notices;
+  }
+
+  @Override
+  public void addInterceptors(InterceptorRegistry registry) {
+    registry.addInterceptor(notices).addPathPatterns("/console/**");
+  }
+
   @Bean
   @Order(1)
   SecurityFilterChain console(
@@ -48,7 +58,8 @@ class ConsoleSecurity implements WebMvcConfigurer {
       Authenticator authenticator,
       BaseUrl base,
       ErrorPages errors,
-      SignInPage signIn) {
+      SignInPage signIn,
+      Sessions sessions) {
     var tokens = new CookieCsrfTokenRepository();
     tokens.setCookieName("enlace_csrf");
     tokens.setCookieCustomizer(
@@ -59,19 +70,11 @@ class ConsoleSecurity implements WebMvcConfigurer {
                 csrf.csrfTokenRepository(tokens)
                     // The token stays, so that a form opened before signing in can still be sent.
                     .sessionAuthenticationStrategy(new NullAuthenticatedSessionStrategy()))
-        .authenticationManager(new ProviderManager(authenticator))
-        .formLogin(
-            form ->
-                form.loginPage("/console/sign-in")
-                    .passwordParameter("key")
-                    .authenticationDetailsSource(Servlets::sender)
-                    .defaultSuccessUrl("/console", true)
-                    .failureHandler(signIn::refuse))
+
         // It would also end the CSRF token, and with it the forms in other tabs.
         .logout(AbstractHttpConfigurer::disable)
         .requestCache(AbstractHttpConfigurer::disable)
-        .securityContext(
-            context -> context.securityContextRepository(new KeySessions(authenticator)))
+        .securityContext(context -> context.securityContextRepository(sessions))
         .headers(
             headers ->
                 headers
@@ -86,7 +89,14 @@ class ConsoleSecurity implements WebMvcConfigurer {
             routes ->
                 routes
                     .requestMatchers(
-                        "/console", "/console/", "/console/sign-in", "/console/assets/**")
+                        "/console",
+                        "/console/",
+                        "/console/sign-in",
+                        "/console/sign-out",
+                        "/console/invitation",
+                        "/console/oidc",
+                        "/console/oidc/callback",
+                        "/console/assets/**")
                     .permitAll()
                     .requestMatchers("/console/admin/**")
                     .hasRole("ADMIN")
@@ -96,8 +106,7 @@ class ConsoleSecurity implements WebMvcConfigurer {
             refusals ->
                 refusals
                     .authenticationEntryPoint(
-                        (request, response, e) ->
-                            response.sendRedirect(request.getContextPath() + "/console/sign-in"))
+                        (request, response, e) -> signIn.demand(request, response))
                     .accessDeniedHandler(
                         (request, response, e) ->
                             errors.show(

@@ -2,7 +2,7 @@ package dev.enlace.console;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.enlace.access.KeyAuthentication;
+import dev.enlace.access.Caller;
 import dev.enlace.postgres.Failures;
 import dev.enlace.problem.Problem;
 import dev.enlace.web.Servlets;
@@ -70,8 +70,7 @@ class ErrorPages {
   /** Shows a page from where no controller is running. */
   void render(ModelAndView page, HttpServletRequest request, HttpServletResponse response)
       throws ServletException {
-    if (SecurityContextHolder.getContext().getAuthentication()
-        instanceof KeyAuthentication caller) {
+    if (SecurityContextHolder.getContext().getAuthentication() instanceof Caller caller) {
       page.addObject("me", caller.getPrincipal());
     }
     try {

@@ -11,8 +11,11 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.MultiValueMap;
 import org.springframework.web.util.UriUtils;
 
-/** The fields of a page that select links: tags, in any letter case, a domain and an owner. */
-public record Filters(List<String> tags, @Nullable String domain, @Nullable String owner) {
+/**
+ * The fields of a page that select links: tags, in any letter case, a domain, an owner and a team.
+ */
+public record Filters(
+    List<String> tags, @Nullable String domain, @Nullable String owner, @Nullable String team) {
   static Filters of(MultiValueMap<String, String> typed) {
     var form = new Form(typed.toSingleValueMap());
     return new Filters(
@@ -22,11 +25,12 @@ public record Filters(List<String> tags, @Nullable String domain, @Nullable Stri
             .distinct()
             .toList(),
         form.text("domain"),
-        form.text("owner"));
+        form.text("owner"),
+        form.text("team"));
   }
 
   Selection selection() {
-    return new Selection(tags, domain, owner, true);
+    return new Selection(tags, domain, owner, team, true);
   }
 
   List<Map.Entry<String, String>> given() {
@@ -37,6 +41,9 @@ public record Filters(List<String> tags, @Nullable String domain, @Nullable Stri
     }
     if (owner != null) {
       given.add(Map.entry("owner", owner));
+    }
+    if (team != null) {
+      given.add(Map.entry("team", team));
     }
     return given;
   }

@@ -37,6 +37,8 @@ public record Form(Map<String, String> values, Problem.@Nullable Body problem) {
     var values = new LinkedHashMap<>(RoutingForm.fieldsOf(link.settings()));
     SettingFields.shown(link.settings().withRouting(List.of(), List.of()))
         .forEach((name, value) -> values.put(name, shown(value)));
+    values.put("owner", shown(link.owner()));
+    values.put("team", shown(link.team()));
     values.put("version", Integer.toString(link.version()));
     return new Form(values);
   }
@@ -118,6 +120,7 @@ public record Form(Map<String, String> values, Problem.@Nullable Body problem) {
   /** Whether any setting beside the destination has been given. */
   public boolean hasOptions() {
     return flag("password")
+        || flag("team")
         || !rows("rule").isEmpty()
         || !rows("variant").isEmpty()
         || changedFrom(EMPTY).stream().anyMatch(name -> !name.equals("long_url"));
@@ -140,11 +143,23 @@ public record Form(Map<String, String> values, Problem.@Nullable Body problem) {
 
   /** The form again, to be shown with a fault that its user can fix. Others are thrown on. */
   Form refused(Problem refusal, HttpServletResponse response) {
-    if (refusal.code() == ErrorCode.FORBIDDEN || refusal.code() == ErrorCode.NOT_FOUND) {
+    if (refusal.body().field() == null
+        && (refusal.code() == ErrorCode.FORBIDDEN || refusal.code() == ErrorCode.NOT_FOUND)) {
       throw refusal;
     }
     Servlets.writeHead(refusal, response);
     return new Form(values, refusal.body());
+  }
+
+  static Problem unknownButton() {
+    return new Problem(
+        ErrorCode.INVALID_REQUEST,
+        "The form does not say which button was pressed. Reload the page.");
+  }
+
+  /** What a field holds, or null if the form lacks it or it holds what it did. */
+  @Nullable String changed(String field, @Nullable String present) {
+    return values.containsKey(field) && !value(field).equals(shown(present)) ? value(field) : null;
   }
 
   public String value(String field) {

@@ -7,6 +7,7 @@ import dev.enlace.link.LinkEditor;
 import dev.enlace.link.LinkHistory;
 import dev.enlace.link.LinkPatch;
 import dev.enlace.link.LinkService;
+import dev.enlace.link.LinkView;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
 import dev.enlace.qr.QrCode;
@@ -122,16 +123,26 @@ class LinkPage {
     try {
       FormBinding.require(binding);
       SettingsInput input = form.changes(settings, card.link());
-      editor.patch(
-          actor,
-          card.link().key(),
-          // A deleted link is refused as such.
-          version ->
-              card.link().takedown().deleted()
-                  || (version == card.link().version()
-                      && form.value("version").equals(Integer.toString(version))),
-          LinkPatch.of(input));
-      return new ModelAndView("redirect:" + card.page("") + "&saved=1");
+      LinkView saved =
+          editor.patch(
+              actor,
+              card.link().key(),
+              // A deleted link is refused as such.
+              version ->
+                  card.link().takedown().deleted()
+                      || (version == card.link().version()
+                          && form.value("version").equals(Integer.toString(version))),
+              new LinkPatch(
+                  input,
+                  null,
+                  null,
+                  form.changed("owner", card.link().owner()),
+                  form.changed("team", card.link().team())));
+      return actor.mayRead(saved.ownership())
+          ? Notices.redirect(card.page(""), "Your changes are saved.")
+          : Notices.redirect(
+              "/console/links",
+              "Your changes are saved. " + card.name() + " is no longer yours to see.");
     } catch (Problem refusal) {
       return page(actor, card, Form.EMPTY, 0, request, response)
           .addObject(
@@ -160,7 +171,7 @@ class LinkPage {
           actor,
           card.link().key(),
           version -> true,
-          new LinkPatch(SettingsInput.NONE, form.flag("disable"), form.text("reason")));
+          LinkPatch.disabling(form.flag("disable"), form.text("reason")));
       return new ModelAndView("redirect:" + card.page(""));
     } catch (Problem refusal) {
       return page(actor, card, Form.EMPTY, 0, request, response)

@@ -38,8 +38,15 @@ class ShortenPage {
   private final LinkSearch search;
   private final Domains domains;
   private final Authenticator authenticator;
+  private final SignInPage signIn;
 
-  ShortenPage(LinkService links, LinkSearch search, Domains domains, Authenticator authenticator) {
+  ShortenPage(
+      LinkService links,
+      LinkSearch search,
+      Domains domains,
+      Authenticator authenticator,
+      SignInPage signIn) {
+    this.signIn = signIn;
     this.links = links;
     this.search = search;
     this.domains = domains;
@@ -80,14 +87,20 @@ class ShortenPage {
       HttpServletRequest request,
       HttpServletResponse response) {
     var form = new Form(typed);
-    if (actor.role() == Role.ANONYMOUS) {
-      return new ModelAndView("redirect:/console/sign-in");
+    // A link made now would belong to nobody, which is not what the form showed.
+    if (actor.role() == Role.ANONYMOUS || (actor.account() == null && form.flag("signed_in"))) {
+      return signIn.ended(request, response);
     }
     try {
       authenticator.countCreation(actor, Servlets.sender(request));
       FormBinding.require(binding);
       var link =
-          new NewLink(form.created(settings), form.text("custom_alias"), form.text("domain"), null);
+          new NewLink(
+              form.created(settings),
+              form.text("custom_alias"),
+              form.text("domain"),
+              form.text("team"),
+              null);
       Card card = Card.of(links.create(actor, link, null).link(), domains);
       return new ModelAndView(
           "redirect:/console?made="

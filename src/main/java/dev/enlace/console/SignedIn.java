@@ -1,26 +1,37 @@
 package dev.enlace.console;
 
 import dev.enlace.access.Authenticator;
-import dev.enlace.access.KeyAuthentication;
+import dev.enlace.access.Caller;
 import dev.enlace.account.Actor;
+import dev.enlace.people.Accounts;
+import dev.enlace.people.Teams;
 import org.jspecify.annotations.Nullable;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.security.core.context.SecurityContextHolder;
 import org.springframework.web.bind.annotation.ControllerAdvice;
 import org.springframework.web.bind.annotation.ModelAttribute;
 
-/** Counts each page against its key's rate limit, and tells the layout who is signed in. */
+/** Counts each page against its caller's rate limit, and tells the templates who is signed in. */
 @ControllerAdvice(basePackageClasses = SignedIn.class)
 class SignedIn {
   private final Authenticator authenticator;
+  private final Accounts accounts;
+  private final Teams teams;
 
-  SignedIn(Authenticator authenticator) {
+  SignedIn(Authenticator authenticator, Accounts accounts, Teams teams) {
+    this.accounts = accounts;
+    this.teams = teams;
     this.authenticator = authenticator;
+  }
+
+  @ModelAttribute("choices")
+  Choices choices(@AuthenticationPrincipal Actor actor) {
+    return new Choices(actor, accounts, teams);
   }
 
   @ModelAttribute("me")
   @Nullable Actor me() {
-    if (SecurityContextHolder.getContext().getAuthentication()
-        instanceof KeyAuthentication caller) {
+    if (SecurityContextHolder.getContext().getAuthentication() instanceof Caller caller) {
       authenticator.countRequest(caller);
       return caller.getPrincipal();
     }

@@ -3,6 +3,7 @@ package dev.enlace.destination;
 import static java.util.Objects.requireNonNull;
 
 import dev.enlace.account.Actor;
+import dev.enlace.audit.Audit;
 import dev.enlace.freshness.Heartbeat;
 import dev.enlace.freshness.Revisions;
 import dev.enlace.postgres.Timestamps;
@@ -46,9 +47,12 @@ public class BlockedHosts {
   private final JdbcClient jdbc;
   private final Heartbeat heartbeat;
   private final Clock clock;
+  private final Audit audit;
   private volatile Map<String, Block> blocks = Map.of();
 
-  BlockedHosts(JdbcClient jdbc, Heartbeat heartbeat, Revisions revisions, Clock clock) {
+  BlockedHosts(
+      JdbcClient jdbc, Heartbeat heartbeat, Revisions revisions, Audit audit, Clock clock) {
+    this.audit = audit;
     this.jdbc = jdbc;
     this.heartbeat = heartbeat;
     this.clock = clock;
@@ -119,17 +123,21 @@ public class BlockedHosts {
     if (blocks.size() >= MOST) {
       throw new Problem(ErrorCode.LIMIT_REACHED, MOST + " hosts are blocked already. Remove some.");
     }
-    int added =
-        jdbc.sql("insert into blocked_hosts values (?, ?, ?, ?) on conflict do nothing")
-            .params(
-                Arrays.asList(
-                    block.host(),
-                    block.reason(),
-                    block.blockedBy(),
-                    Timestamps.sql(block.createdAt())))
-            .update();
+    boolean added =
+        audit.recordUpdate(
+            actor.name(),
+            "block.added",
+            block.host(),
+            block.reason(),
+            jdbc.sql("insert into blocked_hosts values (?, ?, ?, ?) on conflict do nothing")
+                .params(
+                    Arrays.asList(
+                        block.host(),
+                        block.reason(),
+                        block.blockedBy(),
+                        Timestamps.sql(block.createdAt()))));
     heartbeat.catchUp();
-    if (added == 0) {
+    if (!added) {
       throw Problem.inField(
           ErrorCode.ALREADY_EXISTS, "host", Problem.quote(block.host()) + " is blocked already.");
     }
@@ -138,12 +146,16 @@ public class BlockedHosts {
 
   public void remove(Actor actor, String host) {
     actor.requireAdmin();
-    int removed =
-        jdbc.sql("delete from blocked_hosts where host = ?")
-            .param(Hosts.typed(host, "host"))
-            .update();
+    String canonical = Hosts.typed(host, "host");
+    boolean removed =
+        audit.recordUpdate(
+            actor.name(),
+            "block.removed",
+            canonical,
+            null,
+            jdbc.sql("delete from blocked_hosts where host = ?").param(canonical));
     heartbeat.catchUp();
-    if (removed == 0) {
+    if (!removed) {
       throw new Problem(
           ErrorCode.NOT_FOUND, "The host " + Problem.quote(host) + " is not on the list.");
     }

@@ -1,6 +1,7 @@
 package dev.enlace.domain;
 
 import dev.enlace.account.Actor;
+import dev.enlace.audit.Audit;
 import dev.enlace.destination.BlockedHosts;
 import dev.enlace.destination.Destination;
 import dev.enlace.destination.Hosts;
@@ -36,6 +37,7 @@ public class DomainRegistry {
   private final Heartbeat heartbeat;
   private final BlockedHosts blocked;
   private final ReadOnlyQueries queries;
+  private final Audit audit;
 
   DomainRegistry(
       JdbcClient jdbc,
@@ -43,7 +45,9 @@ public class DomainRegistry {
       BaseUrl base,
       Heartbeat heartbeat,
       BlockedHosts blocked,
-      ReadOnlyQueries queries) {
+      ReadOnlyQueries queries,
+      Audit audit) {
+    this.audit = audit;
     this.blocked = blocked;
     this.jdbc = jdbc;
     this.domains = domains;
@@ -53,7 +57,7 @@ public class DomainRegistry {
   }
 
   public List<Domain> list(Actor actor) {
-    actor.requireAdmin();
+    actor.requireAccount();
     return domains.all();
   }
 
@@ -76,7 +80,10 @@ public class DomainRegistry {
     String sql =
         "insert into domains (%s) values (:%s) on conflict do nothing"
             .formatted(String.join(", ", fields.keySet()), String.join(", :", fields.keySet()));
-    boolean added = !host.equals(base.host()) && jdbc.sql(sql).params(fields).update() == 1;
+    boolean added =
+        !host.equals(base.host())
+            && audit.recordUpdate(
+                actor.name(), "domain.added", host, null, jdbc.sql(sql).params(fields));
     heartbeat.catchUp();
     if (!added) {
       throw Problem.inField(
@@ -90,7 +97,7 @@ public class DomainRegistry {
     actor.requireAdmin();
     Domain domain = existing(host);
     requireUnblocked(settings, domain.settings());
-    return change(domain, given, settings);
+    return change(actor, domain, given, settings);
   }
 
   /**
@@ -108,7 +115,7 @@ public class DomainRegistry {
                 Objects.equals(field.getValue(), unset.get(field.getKey()))
                     || !Objects.equals(present.get(field.getKey()), unset.get(field.getKey())));
     if (!lacking.isEmpty()) {
-      change(domain, lacking.keySet(), settings);
+      change(actor, domain, lacking.keySet(), settings);
     }
   }
 
@@ -148,18 +155,22 @@ public class DomainRegistry {
             });
   }
 
-  private Domain change(Domain domain, Set<String> given, DomainSettings settings) {
+  private Domain change(Actor actor, Domain domain, Set<String> given, DomainSettings settings) {
     Map<String, @Nullable Object> fields =
         checked(settings, domain.host(), domain.isDefault() ? base.path() : "").fields();
     fields.keySet().retainAll(given);
     if (!fields.isEmpty()) {
-      jdbc.sql(
-              fields.keySet().stream()
-                  .map(name -> name + " = :" + name)
-                  .collect(Collectors.joining(", ", "update domains set ", " where id = :id")))
-          .params(fields)
-          .param("id", domain.id())
-          .update();
+      audit.recordUpdate(
+          actor.name(),
+          "domain.changed",
+          domain.host(),
+          String.join(", ", fields.keySet()),
+          jdbc.sql(
+                  fields.keySet().stream()
+                      .map(name -> name + " = :" + name)
+                      .collect(Collectors.joining(", ", "update domains set ", " where id = :id")))
+              .params(fields)
+              .param("id", domain.id()));
     }
     heartbeat.catchUp();
     return domains.byId(domain.id());
@@ -175,7 +186,12 @@ public class DomainRegistry {
           "The default domain cannot be removed. ENLACE_BASE_URL sets it.");
     }
     try {
-      jdbc.sql("delete from domains where id = ?").param(domain.id()).update();
+      audit.recordUpdate(
+          actor.name(),
+          "domain.removed",
+          domain.host(),
+          null,
+          jdbc.sql("delete from domains where id = ?").param(domain.id()));
     } catch (DataIntegrityViolationException e) {
       throw new Problem(
           ErrorCode.DOMAIN_IN_USE,

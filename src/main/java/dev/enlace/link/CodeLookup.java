@@ -147,7 +147,8 @@ class CodeLookup {
     return above != null
         && typed.code().startsWith(above.getKey().key().code())
         && !respelt.key().code().startsWith(above.getKey().key().code())
-        && !Objects.equals(above.getKey().target().owner(), respelt.target().owner());
+        && !Objects.equals(
+            above.getKey().target().ownership().account(), respelt.target().ownership().account());
   }
 
   /** A link, and the key that it is stored under. */

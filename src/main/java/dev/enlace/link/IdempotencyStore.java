@@ -1,6 +1,9 @@
 package dev.enlace.link;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.enlace.account.Actor;
+import dev.enlace.account.Ownership;
 import dev.enlace.cache.LinkKey;
 import dev.enlace.postgres.Timestamps;
 import dev.enlace.problem.ErrorCode;
@@ -59,6 +62,7 @@ class IdempotencyStore {
         LinkKey key,
         int version,
         @Nullable String owner,
+        @Nullable String team,
         Instant createdAt,
         LinkSettings terms,
         Takedown standing,
@@ -73,6 +77,7 @@ class IdempotencyStore {
               link.key(),
               link.version(),
               link.owner(),
+              link.team(),
               link.createdAt(),
               link.settings(),
               link.takedown(),
@@ -81,13 +86,16 @@ class IdempotencyStore {
           creation.reused());
     }
 
+    /** It is only shown, so it grants nobody anything. */
     Creation creation() {
       return new Creation(
           new LinkView(
               link.id,
               link.key,
               link.version,
+              Ownership.NOBODY,
               link.owner,
+              link.team,
               link.createdAt,
               link.terms,
               link.standing,
@@ -130,7 +138,10 @@ class IdempotencyStore {
                     JdbcUtils.convertUnderscoreNameToPropertyName(name),
                     name.equals("password") ? BooleanNode.TRUE : given.body().get(name)));
     return new Claim(
-        Digests.of(actor.account() == null, actor.name(), bare(given.header())),
+        Digests.of(
+            actor.account() == null,
+            requireNonNullElse(actor.account(), actor.name()),
+            bare(given.header())),
         Digests.of(JSON.writeValueAsString(request)));
   }
 

@@ -1,5 +1,6 @@
 package dev.enlace.link;
 
+import dev.enlace.account.Ownership;
 import dev.enlace.settings.LinkSettings;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +16,8 @@ public record ImportedLink(
     LinkSettings settings,
     @Nullable String code,
     int domainId,
-    @Nullable String owner,
+    Ownership ownership,
+    @Nullable String creator,
     @Nullable Instant createdAt,
     long clicks,
     Takedown takedown,

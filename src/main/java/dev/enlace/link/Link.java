@@ -1,5 +1,8 @@
 package dev.enlace.link;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.enlace.account.Ownership;
 import dev.enlace.cache.LinkKey;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
@@ -13,6 +16,7 @@ import jakarta.persistence.Id;
 import jakarta.persistence.Table;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
 import org.hibernate.annotations.DynamicUpdate;
 import org.hibernate.annotations.Formula;
@@ -28,6 +32,8 @@ class Link {
   private int domainId;
   private String code;
   private @Nullable String owner;
+  private @Nullable Integer teamId;
+  private @Nullable String creator;
 
   @SuppressWarnings("UnusedVariable") // Only queries read it.
   private UUID fingerprint;
@@ -58,12 +64,17 @@ class Link {
         id,
         new LinkKey(domainId, code),
         version,
-        owner,
+        new Ownership(owner, teamId),
         createdAt,
         settings.settings(),
         StoredLink.hosts(host, moreHosts),
         new Takedown(disabledBy, reason, deleted),
         clicks);
+  }
+
+  /** The name of whoever made it, as it was then. */
+  @Nullable String creator() {
+    return creator == null ? owner : creator.isEmpty() ? null : creator;
   }
 
   void requireNotDeleted() {
@@ -74,11 +85,18 @@ class Link {
   }
 
   /** Makes a new version, unless nothing differs. */
-  void change(LinkValidator.Valid valid, Takedown takedown) {
+  void change(LinkValidator.Valid valid, Takedown takedown, Ownership ownership) {
     requireNotDeleted();
     StoredLink before = stored();
-    if (!valid.settings().equals(before.settings()) || !takedown.equals(before.takedown())) {
+    if (!valid.settings().equals(before.settings())
+        || !takedown.equals(before.takedown())
+        || !ownership.equals(before.ownership())) {
       version++;
+      if (!Objects.equals(owner, ownership.account())) {
+        creator = requireNonNullElse(creator(), "");
+      }
+      owner = ownership.account();
+      teamId = ownership.team();
       settings = SettingColumns.of(valid.settings());
       host = valid.hosts().get(0);
       moreHosts = StoredLink.moreHosts(valid.hosts());

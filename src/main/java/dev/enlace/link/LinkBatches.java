@@ -66,7 +66,7 @@ public class LinkBatches {
     for (int i = 0; key == null && i < items.size(); i++) {
       try {
         NewLink request = reader.apply(items.get(i));
-        ValidatedLink validated = policy.validate(request, actor.account());
+        ValidatedLink validated = policy.validate(request, actor);
         if (!validated.mayReuse(request.reuse(), ids)) {
           var link = new LinkKey(validated.domainId(), validated.code(ids, 0));
           validatedLinks.putIfAbsent(link, validated);

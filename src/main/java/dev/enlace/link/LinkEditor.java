@@ -21,6 +21,7 @@ public class LinkEditor {
 
   private final LinkRepository links;
   private final LinkPolicy policy;
+  private final OwnershipPolicy owners;
   private final LinkHistory history;
   private final LinkStatuses statuses;
   private final LinkCache cache;
@@ -29,12 +30,14 @@ public class LinkEditor {
   LinkEditor(
       LinkRepository links,
       LinkPolicy policy,
+      OwnershipPolicy owners,
       LinkHistory history,
       LinkStatuses statuses,
       LinkCache cache,
       TransactionTemplate transaction) {
     this.links = links;
     this.policy = policy;
+    this.owners = owners;
     this.history = history;
     this.statuses = statuses;
     this.cache = cache;
@@ -53,7 +56,10 @@ public class LinkEditor {
           link.requireNotDeleted();
           StoredLink old = link.stored();
           LinkValidator.Valid valid = policy.changedSettings(old, patch, actor);
-          link.change(valid, policy.changedTakedown(old.takedown(), valid.hosts(), patch, actor));
+          link.change(
+              valid,
+              policy.changedTakedown(old.takedown(), valid.hosts(), patch, actor),
+              owners.changed(old.ownership(), patch, actor));
         });
   }
 
@@ -77,7 +83,7 @@ public class LinkEditor {
                           .findLockedByDomainIdAndCode(key.domainId(), key.code())
                           .orElseThrow(() -> LinkRepository.noSuch(key));
                   StoredLink before = link.stored();
-                  actor.requireEditorOf(before.owner());
+                  actor.requireEditorOf(before.ownership());
                   if (!version.test(before.version())) {
                     throw new Problem(
                         ErrorCode.VERSION_MISMATCH,

@@ -3,6 +3,7 @@ package dev.enlace.link;
 import static java.util.Objects.requireNonNull;
 
 import dev.enlace.account.Actor;
+import dev.enlace.account.Directory;
 import dev.enlace.destination.BlockedHosts;
 import dev.enlace.limit.MemoryBudget;
 import dev.enlace.postgres.Timestamps;
@@ -47,6 +48,7 @@ public class LinkHistory {
   private final JdbcClient jdbc;
   private final LinkRepository links;
   private final BlockedHosts blocked;
+  private final Directory directory;
   private final MemoryBudget memory;
   private final Clock clock;
 
@@ -54,8 +56,10 @@ public class LinkHistory {
       JdbcClient jdbc,
       LinkRepository links,
       BlockedHosts blocked,
+      Directory directory,
       MemoryBudget memory,
       Clock clock) {
+    this.directory = directory;
     this.memory = memory;
     this.jdbc = jdbc;
     this.links = links;
@@ -103,11 +107,13 @@ public class LinkHistory {
    * they are told from the link and the block.
    */
   public Page of(Actor actor, LinkView link, int afterVersion) {
-    actor.requireReaderOf(link.owner());
+    actor.requireReaderOf(link.ownership());
     var items = new ArrayList<Item>();
     int from = Math.max(1, Math.min(afterVersion, link.version()));
     if (afterVersion < 1) {
-      items.add(new Item(link.createdAt(), link.owner(), "created", null, original(link), null));
+      Link row = links.findByIdIn(List.of(link.id())).get(0);
+      items.add(
+          new Item(link.createdAt(), row.creator(), "created", null, original(row.stored()), null));
     }
     // As the driver holds the rows, and parsed.
     memory.reserve(
@@ -157,9 +163,8 @@ public class LinkHistory {
   }
 
   /** A field's first value is the one before its first change, or else the one that it has now. */
-  private Map<String, @Nullable Object> original(LinkView link) {
-    Map<String, @Nullable Object> fields =
-        fields(links.findByIdIn(List.of(link.id())).get(0).stored());
+  private Map<String, @Nullable Object> original(StoredLink link) {
+    Map<String, @Nullable Object> fields = fields(link);
     jdbc.sql(
             """
             select distinct on (key) jsonb_build_object(key, value)::text
@@ -169,6 +174,8 @@ public class LinkHistory {
         .query((row, n) -> JSON.readValue(row.getString(1), FIELDS))
         .list()
         .forEach(fields::putAll);
+    // The item's actor says that, by the name of the time.
+    fields.remove("owner");
     return fields;
   }
 
@@ -182,12 +189,14 @@ public class LinkHistory {
     return after.isDisabled() ? "disabled" : "enabled";
   }
 
-  private static Map<String, @Nullable Object> fields(StoredLink link) {
+  private Map<String, @Nullable Object> fields(StoredLink link) {
     Map<String, @Nullable Object> fields = SettingFields.shown(link.settings());
     fields.put("disabled", link.takedown().isDisabled());
     fields.put("disabled_by", link.takedown().disabledBy());
     fields.put("reason", link.takedown().reason());
     fields.put("deleted", link.takedown().deleted());
+    fields.put("owner", directory.nameOf(link.ownership().account()));
+    fields.put("team", directory.teamName(link.ownership().team()));
     return fields;
   }
 }

@@ -64,7 +64,7 @@ public class LinkImports implements AutoCloseable {
     boolean is(ValidatedLink validated, Actor actor) {
       return fingerprint.equals(validated.fingerprint())
           || (longUrl.equals(validated.settings().longUrl())
-              && (actor.isAdmin() || Objects.equals(owner, validated.owner())));
+              && (actor.isAdmin() || Objects.equals(owner, validated.ownership().account())));
     }
   }
 

@@ -3,6 +3,7 @@ package dev.enlace.link;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.enlace.account.Actor;
+import dev.enlace.account.Ownership;
 import dev.enlace.code.Codes;
 import dev.enlace.destination.BlockedHosts;
 import dev.enlace.destination.Destination;
@@ -31,6 +32,7 @@ class LinkPolicy {
   private final BlockedHosts blocked;
   private final Passwords passwords;
   private final PathOwnership paths;
+  private final OwnershipPolicy owners;
   private final Clock clock;
 
   LinkPolicy(
@@ -39,7 +41,9 @@ class LinkPolicy {
       BlockedHosts blocked,
       Passwords passwords,
       PathOwnership paths,
+      OwnershipPolicy owners,
       Clock clock) {
+    this.owners = owners;
     this.passwords = passwords;
     this.paths = paths;
     this.validator = validator;
@@ -48,10 +52,11 @@ class LinkPolicy {
     this.clock = clock;
   }
 
-  ValidatedLink validate(NewLink request, @Nullable String owner) {
+  ValidatedLink validate(NewLink request, Actor actor) {
+    Ownership owner = owners.ofNew(actor, request.team());
     Instant now = Times.now(clock);
     LinkValidator.Valid valid =
-        validator.create(passwords.hashed(request.settings()), owner != null, now);
+        validator.create(passwords.hashed(request.settings()), actor.account() != null, now);
     requireUnblocked(valid, List.of());
     int domainId = domains.idOf(request.domain());
     String alias = alias(request.customAlias());
@@ -60,6 +65,7 @@ class LinkPolicy {
         domainId,
         alias,
         owner,
+        actor.account() == null ? null : actor.name(),
         now,
         valid.settings(),
         valid.hosts(),
@@ -74,7 +80,7 @@ class LinkPolicy {
   ValidatedLink validate(ImportedLink imported) {
     Instant now = Times.now(clock);
     LinkValidator.Valid valid = validator.create(SettingsInput.all(imported.settings()), true, now);
-    String owner = Texts.optional(imported.owner(), "owner", 100);
+    Ownership owner = imported.ownership();
     Takedown takedown = imported.takedown();
     String alias = alias(imported.code());
     if (!imported.restored()) {
@@ -95,6 +101,7 @@ class LinkPolicy {
         imported.domainId(),
         alias,
         owner,
+        imported.creator(),
         requireNonNullElse(imported.createdAt(), now),
         valid.settings(),
         valid.hosts(),
@@ -116,7 +123,8 @@ class LinkPolicy {
       }
     }
     if (valid.settings().forwardPath() && !old.settings().forwardPath()) {
-      paths.requireFree(old.key().domainId(), old.key().code(), true, old.owner(), "forward_path");
+      paths.requireFree(
+          old.key().domainId(), old.key().code(), true, old.ownership(), "forward_path");
     }
     return valid;
   }
@@ -126,7 +134,7 @@ class LinkPolicy {
     if (patch.settings().password() != null) {
       actor.requireEditor();
     }
-    return new LinkPatch(passwords.hashed(patch.settings()), patch.disabled(), patch.reason());
+    return patch.with(passwords.hashed(patch.settings()));
   }
 
   private void requireUnblocked(LinkValidator.Valid valid, Collection<String> except) {
@@ -147,7 +155,7 @@ class LinkPolicy {
     String reason = reason(patch.reason());
     Boolean disabled = patch.disabled();
     if (disabled == null) {
-      boolean newReason = reason != null && patch.settings().mentioned().isEmpty();
+      boolean newReason = reason != null && !patch.isEdit();
       if (newReason && !old.isDisabled()) {
         throw Problem.invalid(
             "reason", "explains a change. Send it with one, such as \"disabled\": true.");

@@ -2,6 +2,7 @@ package dev.enlace.link;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.enlace.account.Ownership;
 import dev.enlace.cache.LinkKey;
 import dev.enlace.cache.Target;
 import dev.enlace.cache.TargetMapper;
@@ -18,8 +19,8 @@ import org.springframework.stereotype.Component;
 public class LinkRows implements TargetMapper {
   /** Named one by one, so that a prepared statement outlives a migration that adds a column. */
   public static final String COLUMNS =
-      "id, domain_id, code, version, owner, created_at, host, more_hosts, disabled_by, reason,"
-          + " deleted, "
+      "id, domain_id, code, version, owner, team_id, created_at, host, more_hosts, disabled_by,"
+          + " reason, deleted, "
           + SettingColumns.NAMES;
 
   @Override
@@ -34,7 +35,7 @@ public class LinkRows implements TargetMapper {
         row.getLong("id"),
         new LinkKey(row.getInt("domain_id"), row.getString("code")),
         row.getInt("version"),
-        row.getString("owner"),
+        new Ownership(row.getString("owner"), row.getObject("team_id", Integer.class)),
         requireNonNull(Timestamps.read(row, "created_at")),
         SettingColumns.read(row).settings(),
         StoredLink.hosts(

@@ -92,15 +92,15 @@ public class LinkService {
 
   public LinkView get(Actor actor, LinkKey key) {
     LinkView link = find(key);
-    actor.requireReaderOf(link.owner());
+    actor.requireReaderOf(link.ownership());
     return link;
   }
 
   /** As {@link #get}, but open to everyone if the link was made without a key. */
   public LinkView getForStats(Actor actor, LinkKey key) {
     LinkView link = find(key);
-    if (link.owner() != null) {
-      actor.requireReaderOf(link.owner());
+    if (link.ownership().account() != null) {
+      actor.requireReaderOf(link.ownership());
     }
     return link;
   }
@@ -133,7 +133,7 @@ public class LinkService {
   }
 
   private Creation make(Actor actor, NewLink request, IdempotencyStore.@Nullable Claim claim) {
-    ValidatedLink validated = policy.validate(request, actor.account());
+    ValidatedLink validated = policy.validate(request, actor);
     boolean reuse = validated.mayReuse(request.reuse(), ids);
     Optional<Creation> result = reuse && claim == null ? reusable(validated) : Optional.empty();
     for (int attempt = 0; result.isEmpty(); attempt++) {

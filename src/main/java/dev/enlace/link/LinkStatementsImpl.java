@@ -38,8 +38,8 @@ class LinkStatementsImpl implements LinkStatements {
       select * from inserted
       """
           .formatted(
-              "domain_id, code, owner, fingerprint, created_at, host, disabled_by, reason, deleted,"
-                  + " imported_clicks, folded_text, more_hosts, "
+              "domain_id, code, owner, team_id, creator, fingerprint, created_at, host,"
+                  + " disabled_by, reason, deleted, imported_clicks, folded_text, more_hosts, "
                   + SettingColumns.NAMES);
 
   private final JdbcClient jdbc;
@@ -86,7 +86,10 @@ class LinkStatementsImpl implements LinkStatements {
     Map<String, @Nullable Object> row = SettingColumns.of(validated.settings()).values();
     row.put("domain_id", key.domainId());
     row.put("code", key.code());
-    row.put("owner", validated.owner());
+    String owner = validated.ownership().account();
+    row.put("owner", owner);
+    row.put("team_id", validated.ownership().team());
+    row.put("creator", Objects.equals(validated.creator(), owner) ? null : validated.creator());
     row.put("fingerprint", validated.fingerprint());
     row.put("created_at", validated.createdAt());
     row.put("host", validated.hosts().get(0));

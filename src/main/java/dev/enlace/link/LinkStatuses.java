@@ -1,5 +1,6 @@
 package dev.enlace.link;
 
+import dev.enlace.account.Directory;
 import dev.enlace.cache.Target;
 import dev.enlace.destination.BlockedHosts;
 import dev.enlace.settings.LinkSettings;
@@ -10,9 +11,11 @@ import org.springframework.stereotype.Component;
 @Component
 public class LinkStatuses {
   private final BlockedHosts blocked;
+  private final Directory directory;
   private final Clock clock;
 
-  LinkStatuses(BlockedHosts blocked, Clock clock) {
+  LinkStatuses(BlockedHosts blocked, Directory directory, Clock clock) {
+    this.directory = directory;
     this.blocked = blocked;
     this.clock = clock;
   }
@@ -59,7 +62,9 @@ public class LinkStatuses {
         link.id(),
         link.key(),
         link.version(),
-        link.owner(),
+        link.ownership(),
+        directory.nameOf(link.ownership().account()),
+        directory.teamName(link.ownership().team()),
         link.createdAt(),
         link.settings(),
         takedown,

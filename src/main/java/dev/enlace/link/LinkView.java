@@ -1,5 +1,6 @@
 package dev.enlace.link;
 
+import dev.enlace.account.Ownership;
 import dev.enlace.cache.LinkKey;
 import dev.enlace.settings.LinkSettings;
 import java.time.Instant;
@@ -8,13 +9,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * A link as it stood when it was read.
  *
+ * @param owner the present name of its account, as {@code team} is of its team
  * @param takedown includes a block of its host, as an admin's takedown
  */
 public record LinkView(
     long id,
     LinkKey key,
     int version,
+    Ownership ownership,
     @Nullable String owner,
+    @Nullable String team,
     Instant createdAt,
     LinkSettings settings,
     Takedown takedown,

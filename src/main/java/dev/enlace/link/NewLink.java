@@ -8,4 +8,5 @@ public record NewLink(
     SettingsInput settings,
     @Nullable String customAlias,
     @Nullable String domain,
+    @Nullable String team,
     @Nullable Boolean reuse) {}

@@ -1,10 +1,12 @@
 package dev.enlace.link;
 
+import dev.enlace.account.Ownership;
 import dev.enlace.domain.BaseUrl;
 import dev.enlace.limit.Waits;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -23,11 +25,7 @@ class PathOwnership {
 
   /** Throws unless the owner may have the code, or may let it forward paths. */
   void requireFree(
-      int domainId,
-      @Nullable String code,
-      boolean forwardsPath,
-      @Nullable String owner,
-      String field) {
+      int domainId, @Nullable String code, boolean forwardsPath, Ownership owner, String field) {
     if (code == null) {
       return;
     }
@@ -40,18 +38,23 @@ class PathOwnership {
     }
     Map.Entry<CodeLookup.Found, String> above =
         code.indexOf('/') < 0 ? null : lookup.forwarding(domainId, code, Waits.ALLOWED);
-    if (above != null && !isSameAccount(above.getKey().target().owner(), owner)) {
+    if (above != null && !isShared(above.getKey().target().ownership(), owner)) {
       throw Problem.inField(
           ErrorCode.ALIAS_TAKEN,
           field,
           "would take over paths that another account's link "
               + Problem.quote(above.getKey().key().code())
-              + " forwards. Choose another code.");
+              + " forwards. Choose another code"
+              + (above.getKey().target().ownership().team() == null
+                  ? "."
+                  : ", or put this link into the same team."));
     }
   }
 
   /** Callers without a key are one person only in local mode. */
-  private boolean isSameAccount(@Nullable String theirs, @Nullable String owner) {
-    return owner == null ? theirs == null && base.isLocalMode() : owner.equals(theirs);
+  private boolean isShared(Ownership theirs, Ownership ours) {
+    return (ours.team() != null && ours.team().equals(theirs.team()))
+        || (Objects.equals(ours.account(), theirs.account())
+            && (ours.account() != null || base.isLocalMode()));
   }
 }

@@ -1,5 +1,6 @@
 package dev.enlace.link;
 
+import dev.enlace.account.Ownership;
 import dev.enlace.cache.LinkKey;
 import dev.enlace.cache.Target;
 import dev.enlace.settings.LinkSettings;
@@ -13,7 +14,7 @@ public record StoredLink(
     long id,
     LinkKey key,
     int version,
-    @Nullable String owner,
+    Ownership ownership,
     Instant createdAt,
     LinkSettings settings,
     List<String> hosts,
@@ -22,7 +23,7 @@ public record StoredLink(
 
   Target target() {
     return new Target(
-        id, version, owner, hosts, settings, takedown.isDisabled(), takedown.deleted());
+        id, version, ownership, hosts, settings, takedown.isDisabled(), takedown.deleted());
   }
 
   /** From the columns {@code host} and {@code more_hosts}. */

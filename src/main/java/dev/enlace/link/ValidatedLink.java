@@ -2,6 +2,7 @@ package dev.enlace.link;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.enlace.account.Ownership;
 import dev.enlace.cache.LinkKey;
 import dev.enlace.code.IdGenerator;
 import dev.enlace.settings.LinkSettings;
@@ -16,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 record ValidatedLink(
     int domainId,
     @Nullable String alias,
-    @Nullable String owner,
+    Ownership ownership,
+    @Nullable String creator,
     Instant createdAt,
     LinkSettings settings,
     List<String> hosts,
@@ -27,11 +29,11 @@ record ValidatedLink(
 
   /** Equal for requests that may share a link. A lifetime counts as given, not as an end time. */
   static UUID fingerprint(
-      int domainId, @Nullable String owner, LinkSettings settings, @Nullable Long ttlSeconds) {
+      int domainId, Ownership ownership, LinkSettings settings, @Nullable Long ttlSeconds) {
     UUID first =
         Digests.of(
             domainId,
-            owner,
+            ownership.account(),
             settings.longUrl(),
             ttlSeconds != null ? ttlSeconds : settings.expiresAt(),
             settings.title(),
@@ -42,7 +44,8 @@ record ValidatedLink(
             settings.permanent());
     // Fingerprints are stored, so a later setting counts only when it is not at its default.
     String more = SettingColumns.of(settings).moreSettings();
-    return more == null ? first : Digests.of(first, more);
+    UUID all = more == null ? first : Digests.of(first, more);
+    return ownership.team() == null ? all : Digests.of(all, "team", ownership.team());
   }
 
   /**
@@ -74,7 +77,7 @@ record ValidatedLink(
         id,
         new LinkKey(domainId, code),
         1,
-        owner,
+        ownership,
         createdAt,
         settings,
         hosts,

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +43,38 @@ public final class LinkQuery {
 
   /** The conditions that no index serves in order of age. */
   private final List<String> scattered = new ArrayList<>();
+
+  /** With any, only the links of these teams and of the parameter {@code account} are chosen. */
+  private Set<Integer> teams = Set.of();
+
+  /** To the links of an account and of some teams. A null account leaves all links. */
+  LinkQuery confinedTo(@Nullable String account, Set<Integer> ownTeams) {
+    if (account == null || ownTeams.isEmpty()) {
+      return and("l.owner = :account", "account", account);
+    }
+    teams = ownTeams;
+    parameters.put("account", account);
+    parameters.put("teams", ownTeams.stream().mapToInt(Integer::intValue).toArray());
+    return this;
+  }
+
+  /** How many ranges of an index the chosen links lie in: the account's, and one for each team. */
+  int parts() {
+    return 1 + teams.size();
+  }
+
+  /**
+   * A select over each part, with the results one after the other. No single index has all parts in
+   * order of age.
+   *
+   * @param select up to the end of its conditions, which may leave out those of {@link #confinedTo}
+   */
+  String inEachPart(String select, String ending) {
+    return teams.isEmpty()
+        ? select + " " + ending
+        : "(%1$s and l.owner = :account %2$s) union select part.* from unnest(:teams) team (id), lateral (%1$s and l.team_id = team.id %2$s) part"
+            .formatted(select, ending);
+  }
 
   /** Adds a condition with one parameter, unless the value is null. */
   public LinkQuery and(String condition, String name, @Nullable Object value) {
@@ -153,7 +186,7 @@ public final class LinkQuery {
   }
 
   public boolean isEverything() {
-    return conditions.size() == 1 && !isScattered();
+    return conditions.size() == 1 && teams.isEmpty() && !isScattered();
   }
 
   boolean isScattered() {
@@ -165,14 +198,21 @@ public final class LinkQuery {
     copy.conditions.addAll(conditions);
     copy.scattered.addAll(scattered);
     copy.parameters.putAll(parameters);
+    copy.teams = teams;
     return copy;
   }
 
   public String where() {
+    return whereInPart()
+        + (teams.isEmpty() ? "" : " and (l.owner = :account or l.team_id = any (:teams))");
+  }
+
+  /** For {@link #inEachPart}. */
+  String whereInPart() {
     return Stream.concat(conditions.stream(), scattered.stream()).collect(joining(" and "));
   }
 
-  /** Leaves out the scattered conditions. */
+  /** As {@link #whereInPart}, without the scattered conditions. */
   String whereOrdered() {
     return String.join(" and ", conditions);
   }

@@ -1,21 +1,23 @@
 package dev.enlace.search;
 
-import static java.util.Objects.requireNonNullElse;
-
+import dev.enlace.account.Account;
 import dev.enlace.account.Actor;
+import dev.enlace.account.Directory;
+import dev.enlace.account.Ownership;
 import dev.enlace.cache.LinkKey;
 import dev.enlace.code.Codes;
 import dev.enlace.destination.Hosts;
 import dev.enlace.domain.BaseUrl;
 import dev.enlace.domain.Domains;
 import dev.enlace.limit.MemoryBudget;
+import dev.enlace.limit.PageSizes;
 import dev.enlace.link.LinkStatuses;
 import dev.enlace.link.LinkView;
 import dev.enlace.link.Status;
 import dev.enlace.link.StoredLink;
 import dev.enlace.postgres.ReadOnlyQueries;
 import dev.enlace.postgres.Timestamps;
-import dev.enlace.problem.Problem;
+import dev.enlace.problem.ErrorCode;
 import dev.enlace.text.Texts;
 import dev.enlace.text.Times;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -40,7 +42,7 @@ import org.springframework.util.StringUtils;
 @Service
 public class LinkSearch {
   private static final int USUAL_LIMIT = 50;
-  private static final int MOST = 1000;
+
   private static final Pattern ADDRESS =
       Pattern.compile("(?i)(?:https?://)?(\\[.*]|[^/: ]+)(:\\d+)?(/[^?#+]+).*");
   private static final int EXPORT_PAGE_BYTES = 1 << 20;
@@ -77,6 +79,7 @@ public class LinkSearch {
   private final ReadOnlyQueries queries;
   private final LinkStatuses statuses;
   private final Domains domains;
+  private final Directory directory;
   private final BaseUrl base;
   private final MemoryBudget memory;
   private final Clock clock;
@@ -85,10 +88,12 @@ public class LinkSearch {
       ReadOnlyQueries queries,
       LinkStatuses statuses,
       Domains domains,
+      Directory directory,
       BaseUrl base,
       MemoryBudget memory,
       Clock clock) {
     this.base = base;
+    this.directory = directory;
     this.memory = memory;
     this.queries = queries;
     this.statuses = statuses;
@@ -97,10 +102,7 @@ public class LinkSearch {
   }
 
   public Page list(Actor actor, Selection selection, Request request) {
-    int limit = requireNonNullElse(request.limit(), USUAL_LIMIT);
-    if (limit < 1 || limit > MOST) {
-      throw Problem.invalid("limit", "must be from 1 to " + MOST + ".");
-    }
+    int limit = PageSizes.of(request.limit(), USUAL_LIMIT);
     Ordering order = Texts.choice(request.sort(), "sort", Ordering.NEWEST);
     List<LinkView> found =
         find(filters(actor, selection, request), order, request.cursor(), limit + 1);
@@ -136,10 +138,28 @@ public class LinkSearch {
 
   /** The selected links, of those that the caller may see. */
   public LinkQuery chosen(Actor actor, Selection selection) {
-    return visibleTo(actor)
+    actor.requireAccount();
+    String owner = Texts.optional(selection.owner(), "owner", Account.LONGEST_NAME);
+    String account = owner == null ? null : idOf(owner, selection.anyCase());
+    Integer team =
+        StringUtils.hasText(selection.team())
+            ? directory.requireTeam(selection.team(), ErrorCode.INVALID_FIELD).id()
+            : null;
+    return (actor.mayRead(new Ownership(account, team)) ? new LinkQuery() : visibleTo(actor))
+        .and("l.team_id = :team", "team", team)
         .withTags(selection.tags(), selection.anyCase())
         .onDomain(StringUtils.hasText(selection.domain()) ? domains.idOf(selection.domain()) : null)
-        .and("l.owner = :owner", "owner", Texts.optional(selection.owner(), "owner", 100));
+        .and("l.owner = :owner", "owner", account);
+  }
+
+  /** The id that links with an owner of this name have, or one that none has. */
+  private String idOf(String name, boolean anyCase) {
+    Account account =
+        directory.named(name) == null ? directory.current().named(name) : directory.named(name);
+    if (account == null && anyCase && directory.alike(name).size() == 1) {
+      return directory.alike(name).get(0).id();
+    }
+    return account != null ? account.id() : directory.byId(name) == null ? name : "";
   }
 
   /** Whether the caller may see any selected link, even a deleted one. */
@@ -153,18 +173,21 @@ public class LinkSearch {
     String sql =
         """
         select tag from (
-          select tag from (select l.tags, l.deleted from links l where %s order by l.created_at desc, l.id desc limit 10000) l, unnest(l.tags) tag
+          select tag from (%s) l, unnest(l.tags) tag
           where not l.deleted group by tag order by count(*) desc, tag limit 500) usual
         order by lower(tag), tag
         """
-            .formatted(links.where());
+            .formatted(
+                links.inEachPart(
+                    "select l.id, l.tags, l.deleted from links l where " + links.whereInPart(),
+                    "order by l.created_at desc, l.id desc limit " + 10_000 / links.parts()));
     return queries.readSmall(
         jdbc ->
             jdbc.sql(sql).params(links.parameters()).query((row, n) -> row.getString(1)).list());
   }
 
   private static LinkQuery visibleTo(Actor actor) {
-    return new LinkQuery().and("l.owner = :account", "account", actor.confinedTo());
+    return new LinkQuery().confinedTo(actor.confinedTo(), actor.teams());
   }
 
   /**
@@ -216,7 +239,7 @@ public class LinkSearch {
           return queries
               .readPatiently(
                   jdbc ->
-                      new PageReader(jdbc, MOST, bytes -> bytes < EXPORT_PAGE_BYTES)
+                      new PageReader(jdbc, PageSizes.MOST, bytes -> bytes < EXPORT_PAGE_BYTES)
                           .read(query, order, cursor))
               .stream()
               .map(statuses::viewAsStored)

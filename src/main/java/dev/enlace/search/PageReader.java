@@ -54,7 +54,7 @@ final class PageReader {
     if (order == Ordering.CLICKS) {
       return byClicks(query, order.after(cursor, new LinkQuery()));
     }
-    return query.isScattered() ? byAge(query, order) : rows(ALL, query, query.where(), order);
+    return query.isScattered() ? byAge(query, order) : walked(query, order);
   }
 
   private List<StoredLink> byAge(LinkQuery query, Ordering order) {
@@ -63,7 +63,7 @@ final class PageReader {
     do {
       Optional<List<Object>> end = stretchEnd(query, order, length);
       LinkQuery stretch = end.map(place -> order.upTo(place, query.copy())).orElse(query);
-      List<StoredLink> near = rows(ALL, stretch, stretch.where(), order);
+      List<StoredLink> near = walked(stretch, order);
       if (isFull(near) || end.isEmpty()) {
         return near;
       }
@@ -113,15 +113,33 @@ final class PageReader {
     return Math.max(1, JsonMapper.shared().readTree(plan).at("/0/Plan/Plan Rows").asLong());
   }
 
-  /** The place that follows so many links, or empty if the list ends sooner. */
+  /** The place that follows so many links at most, or empty if the list ends sooner. */
   private Optional<List<Object>> stretchEnd(LinkQuery query, Ordering order, long length) {
+    String ends =
+        query.inEachPart(
+            "select %s from %s where %s"
+                .formatted(order.place(), order.tables(), query.whereOrdered()),
+            "order by %s limit 1 offset %d".formatted(order.sql(), length / query.parts()));
     String sql =
-        "select %s from %s where %s order by %s limit 1 offset %d"
-            .formatted(order.place(), order.tables(), query.whereOrdered(), order.sql(), length);
+        query.parts() == 1
+            ? ends
+            : "select * from (%s) l order by %s limit 1".formatted(ends, order.sql());
     return jdbc.sql(sql)
         .params(query.parameters())
         .query((row, n) -> List.of(row.getObject(1), row.getObject(2)))
         .optional();
+  }
+
+  private List<StoredLink> walked(LinkQuery query, Ordering order) {
+    String firstOfEach =
+        query.inEachPart(
+            "select l.id from %s where %s".formatted(order.tables(), query.whereInPart()),
+            "order by %s limit %d".formatted(order.sql(), limit));
+    return rows(
+        ALL,
+        query,
+        query.parts() == 1 ? query.where() : "l.id = any (array(" + firstOfEach + "))",
+        order);
   }
 
   private List<StoredLink> gathered(LinkQuery query, Ordering order) {

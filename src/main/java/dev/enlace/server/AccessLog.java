@@ -3,6 +3,7 @@ package dev.enlace.server;
 import java.io.File;
 import java.io.IOException;
 import java.util.concurrent.ArrayBlockingQueue;
+import java.util.regex.Pattern;
 import org.eclipse.jetty.server.AsyncRequestLogWriter;
 import org.eclipse.jetty.server.CustomRequestLog;
 import org.eclipse.jetty.server.RequestLogWriter;
@@ -12,6 +13,10 @@ import org.eclipse.jetty.server.Server;
 final class AccessLog {
   private static final int MOST_QUEUED_LOG_LINES = 8192;
   private static final int LONGEST_LOG_LINE = 1000;
+
+  /** An invitation's token and a provider's code, in a request's line or its referrer. */
+  private static final Pattern SECRET_QUERY =
+      Pattern.compile("(/console/(?:invitation|oidc/callback)\\?)[^ \"]*");
 
   private AccessLog() {}
 
@@ -26,7 +31,7 @@ final class AccessLog {
             public void write(String line) throws IOException {
               super.write(
                   org.apache.commons.lang3.StringUtils.abbreviateMiddle(
-                      line, "...", LONGEST_LOG_LINE));
+                      SECRET_QUERY.matcher(line).replaceAll("$1..."), "...", LONGEST_LOG_LINE));
             }
           };
       queued.setFilenameDateFormat(file.getFilenameDateFormat());

@@ -9,13 +9,14 @@ import dev.enlace.text.Texts;
 import java.text.Normalizer;
 import java.time.Duration;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.springframework.security.crypto.bcrypt.BCryptPasswordEncoder;
 import org.springframework.security.crypto.password.PasswordEncoder;
 import org.springframework.stereotype.Component;
 
 /**
- * Hashes and checks links' passwords. Each takes a core for a twentieth of a second, so few run at
- * once.
+ * Hashes and checks the passwords of links and of people. Each takes a core for a twentieth of a
+ * second, so few run at once.
  */
 @Component
 public class Passwords {
@@ -28,12 +29,15 @@ public class Passwords {
   private static final Pattern HASH =
       Pattern.compile("\\$2[aby]\\$(0[4-9]|1[0-2])\\$[./A-Za-z0-9]{53}");
 
+  private static final String NO_PASSWORD = "$2a$10$" + ".".repeat(53);
+
   private final PasswordEncoder encoder = new BCryptPasswordEncoder();
 
-  /** Apart, so that visitors cannot keep an owner from changing a password. */
+  /** Apart, so that visitors cannot keep anyone from signing in or changing a password. */
   private final ConcurrencyLimit hashing = limit();
 
   private final ConcurrencyLimit checking = limit();
+  private final ConcurrencyLimit signingIn = limit();
 
   private static ConcurrencyLimit limit() {
     return new ConcurrencyLimit(
@@ -65,7 +69,8 @@ public class Passwords {
         null);
   }
 
-  private String hash(String password) {
+  /** Throws a 400 if it cannot be a password. Call it outside any transaction. */
+  public String hash(String password) {
     if (password.isBlank()) {
       throw Problem.invalid(FIELD, "cannot be empty. Send null for a link without one.");
     }
@@ -79,8 +84,17 @@ public class Passwords {
 
   /** It waits, so no I/O thread may call it. */
   public boolean matches(String typed, String hash) {
+    return matches(typed, hash, checking);
+  }
+
+  /** Takes as long for an account that has no password, or does not exist. */
+  public boolean matchesAtSignIn(String typed, @Nullable String hash) {
+    return matches(typed, hash == null ? NO_PASSWORD : hash, signingIn) && hash != null;
+  }
+
+  private boolean matches(String typed, String hash, ConcurrencyLimit limit) {
     String text = normal(typed);
-    return !text.isEmpty() && fits(text) && checking.run(() -> encoder.matches(text, hash));
+    return !text.isEmpty() && fits(text) && limit.run(() -> encoder.matches(text, hash));
   }
 
   /** An accent matches however it was typed. */

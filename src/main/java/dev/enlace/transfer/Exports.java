@@ -3,6 +3,7 @@ package dev.enlace.transfer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.enlace.account.Actor;
+import dev.enlace.audit.Audit;
 import dev.enlace.domain.Domain;
 import dev.enlace.domain.DomainSettings;
 import dev.enlace.domain.Domains;
@@ -25,6 +26,7 @@ import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -48,7 +50,8 @@ public class Exports {
               Stream.of(
                       SettingFields.TYPES.keySet().stream(),
                       Stream.of("has_password"),
-                      DomainSettings.NONE.fields().keySet().stream().map(name -> "domain_" + name))
+                      DomainSettings.NONE.fields().keySet().stream().map(name -> "domain_" + name),
+                      Stream.of("team"))
                   .flatMap(names -> names))
           .distinct()
           .toList();
@@ -76,9 +79,11 @@ public class Exports {
 
   private final LinkSearch search;
   private final Domains domains;
+  private final Audit audit;
   private final ConcurrencyLimit limit = ConcurrencyLimit.of(4, "exports");
 
-  Exports(LinkSearch search, Domains domains) {
+  Exports(LinkSearch search, Domains domains, Audit audit) {
+    this.audit = audit;
     this.search = search;
     this.domains = domains;
   }
@@ -89,6 +94,11 @@ public class Exports {
     limit.run(
         () -> {
           Iterator<List<LinkView>> pages = search.pages(actor, selection).iterator();
+          audit.record(
+              actor.name(),
+              "export.started",
+              chosen.name().toLowerCase(Locale.ROOT),
+              selection.described());
           var described = new HashSet<Integer>();
           Function<LinkView, Map<String, @Nullable Object>> fields =
               link -> fields(link, actor, described.add(link.key().domainId()));
@@ -156,7 +166,7 @@ public class Exports {
     var fields = new LinkedHashMap<String, @Nullable Object>();
     FIELDS.forEach(name -> fields.put(name, null));
     fields.putAll(SettingFields.shown(link.settings()));
-    if (actor.isAdmin() || (actor.mayCreate() && actor.name().equals(link.owner()))) {
+    if (actor.mayEdit(link.ownership())) {
       fields.put(LinkSettings.SECRET, link.settings().passwordHash());
     }
     fields.put("short_code", link.key().code());
@@ -169,6 +179,7 @@ public class Exports {
     fields.put("reason", takedown.reason());
     fields.put("retired", takedown.deleted());
     fields.put("owner", link.owner());
+    fields.put("team", link.team());
     fields.put("domain", domain.isDefault() ? null : domain.host());
     domain.settings().fields().forEach((name, value) -> fields.put("domain_" + name, value));
     if (!firstOfDomain) {

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.enlace.account.Actor;
+import dev.enlace.account.Directory;
+import dev.enlace.audit.Audit;
 import dev.enlace.limit.MemoryBudget;
 import dev.enlace.postgres.Timestamps;
 import dev.enlace.problem.ErrorCode;
@@ -61,12 +63,22 @@ public class ImportLog {
       @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable ImportReport report) {}
 
   private final JdbcClient jdbc;
+  private final Directory directory;
+  private final Audit audit;
   private final Clock clock;
   private final MemoryBudget memory;
   private final MeterRegistry meters;
   private final AtomicLong remaining = new AtomicLong();
 
-  ImportLog(JdbcClient jdbc, Clock clock, MemoryBudget memory, MeterRegistry meters) {
+  ImportLog(
+      JdbcClient jdbc,
+      Directory directory,
+      Audit audit,
+      Clock clock,
+      MemoryBudget memory,
+      MeterRegistry meters) {
+    this.directory = directory;
+    this.audit = audit;
     this.memory = memory;
     this.jdbc = jdbc;
     this.clock = clock;
@@ -111,7 +123,7 @@ public class ImportLog {
             (row, n) ->
                 new Status(
                     row.getLong("id"),
-                    row.getString("account"),
+                    requireNonNull(directory.nameOf(row.getString("account"))),
                     row.getString("state"),
                     requireNonNull(Timestamps.read(row, "started_at")),
                     row.getLong("total"),
@@ -134,9 +146,10 @@ public class ImportLog {
         jdbc.sql(
                 "insert into imports (account, state, started_at, updated_at, total) values (?,"
                     + " 'running', ?, ?, ?) returning id")
-            .params(Arrays.asList(actor.name(), Timestamps.sql(now), Timestamps.sql(now), total))
+            .params(Arrays.asList(actor.account(), Timestamps.sql(now), Timestamps.sql(now), total))
             .query(Long.class)
             .single();
+    audit.record(actor.name(), "import.started", "import " + id, total + " links");
     remaining.addAndGet(total);
     return new Entry(id, total);
   }

@@ -3,12 +3,15 @@ package dev.enlace.transfer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.enlace.account.Actor;
+import dev.enlace.account.Directory;
 import dev.enlace.destination.BlockedHosts;
 import dev.enlace.domain.DomainRegistry;
 import dev.enlace.domain.Domains;
 import dev.enlace.limit.ConcurrencyLimit;
 import dev.enlace.limit.MemoryBudget;
 import dev.enlace.link.LinkImports;
+import dev.enlace.people.Accounts;
+import dev.enlace.people.Teams;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
 import dev.enlace.text.Texts;
@@ -41,6 +44,9 @@ public class Imports {
   private final Domains domains;
   private final DomainRegistry registry;
   private final BlockedHosts blocked;
+  private final Directory directory;
+  private final Accounts accounts;
+  private final Teams teams;
   private final ImportLog log;
   private final MemoryBudget memory;
   private final ConcurrencyLimit limit = ConcurrencyLimit.of(2, "imports");
@@ -50,6 +56,9 @@ public class Imports {
       Domains domains,
       DomainRegistry registry,
       BlockedHosts blocked,
+      Directory directory,
+      Accounts accounts,
+      Teams teams,
       ImportLog log,
       MemoryBudget memory) {
     this.memory = memory;
@@ -57,6 +66,9 @@ public class Imports {
     this.domains = domains;
     this.registry = registry;
     this.blocked = blocked;
+    this.directory = directory;
+    this.accounts = accounts;
+    this.teams = teams;
     this.log = log;
   }
 
@@ -71,7 +83,11 @@ public class Imports {
                 ? Texts.choice(options.dateOrder(), "date_order", Dates.Order.DMY)
                 : null);
     var converter =
-        new RowConverter(actor, dates, new Placement(domains, registry, actor, options));
+        new RowConverter(
+            actor,
+            dates,
+            new Placement(domains, registry, actor, options),
+            new Owners(directory, accounts, teams, actor, options.dryRun()));
     Charset charset = charset(options.charset());
     return limit.run(
         () -> {
@@ -106,6 +122,7 @@ public class Imports {
                   links, blocked, converter, group -> links.store(actor, group), entry::progress),
               entry.id());
       converter.placement().finish();
+      converter.owners().finish();
       return entry.finish(report);
     }
   }

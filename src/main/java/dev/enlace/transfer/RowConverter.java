@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.DatabindException;
 
 /** Turns a row into the links that it describes. A refusal is a {@link Problem}. */
-record RowConverter(Actor actor, Dates dates, Placement placement) {
+record RowConverter(Actor actor, Dates dates, Placement placement, Owners owners) {
   private static final long MOST_CLICKS = 1_000_000_000_000L;
   private static final Takedown PROTECTED =
       down(Takedown.Authority.OWNER, "protected by a password");
@@ -37,11 +37,14 @@ record RowConverter(Actor actor, Dates dates, Placement placement) {
     if (clicks > MOST_CLICKS) {
       throw Problem.invalid("clicks", "must be at most " + MOST_CLICKS + ".");
     }
+    LinkSettings settings = settings(row);
+    Owners.Owner owner = owners.of(row);
     return new ImportedLink(
-        settings(row),
+        settings,
         place.code(),
         place.domainId(),
-        row.own() && actor.isAdmin() ? row.get(Column.OWNER) : actor.account(),
+        owner.ownership(),
+        owner.name(),
         dates.read(row, Column.CREATED_AT),
         last ? clicks : 0,
         row.own() ? restored(row) : foreign(row),

@@ -5,10 +5,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.enlace.account.Actor;
 import dev.enlace.account.Role;
+import dev.enlace.audit.Audit;
 import dev.enlace.destination.BlockedHosts;
 import dev.enlace.domain.DomainRegistry;
+import dev.enlace.link.LinkHandover;
 import dev.enlace.link.LinkService;
 import dev.enlace.link.NewLink;
+import dev.enlace.people.Accounts;
+import dev.enlace.people.Identities;
+import dev.enlace.people.Invitations;
+import dev.enlace.people.Teams;
 import dev.enlace.settings.SettingFields;
 import dev.enlace.settings.SettingsInput;
 import dev.enlace.support.Answer;
@@ -24,6 +30,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
@@ -88,19 +95,32 @@ class KeysTest {
   @Test
   void aServiceRefusesTheWrongActorWhateverRouteLeadsToIt() {
     for (Role role : List.of(Role.ANONYMOUS, Role.GUEST, Role.VIEWER, Role.EDITOR)) {
-      var actor = new Actor("someone", role);
-      assertThatThrownBy(() -> node.bean(ApiKeys.class).list(actor)).hasMessageContaining("key");
-      assertThatThrownBy(() -> node.bean(DomainRegistry.class).list(actor))
-          .hasMessageContaining("key");
-      assertThatThrownBy(() -> node.bean(BlockedHosts.class).list(actor))
-          .hasMessageContaining("key");
+      var actor =
+          new Actor(
+              "someone", role, role.isAbove(Role.GUEST) ? "an-id" : null, Set.of(), false, null);
+      for (Runnable call :
+          List.<Runnable>of(
+              () -> node.bean(ApiKeys.class).list(actor, "admin", false),
+              () -> node.bean(DomainRegistry.class).remove(actor, "a.example"),
+              () -> node.bean(BlockedHosts.class).list(actor),
+              () -> node.bean(Accounts.class).get(actor, "admin"),
+              () -> node.bean(Teams.class).create(actor, "team"),
+              () -> node.bean(Invitations.class).invite(actor, "admin", null),
+              () -> node.bean(LinkHandover.class).handOver(actor, "admin", "someone"),
+              () -> node.bean(Identities.class).unlink(actor, "admin"),
+              () ->
+                  node.bean(Audit.class)
+                      .list(actor, new Audit.Request(null, null, null, null, null)))) {
+        assertThatThrownBy(call::run).hasMessageStartingWith("This needs a");
+      }
     }
     assertThatThrownBy(
             () ->
                 node.bean(LinkService.class)
                     .create(
-                        new Actor("192.0.2.1", Role.ANONYMOUS),
-                        new NewLink(SettingsInput.all(SettingFields.DEFAULTS), null, null, null),
+                        Actor.withoutAccount("192.0.2.1", false),
+                        new NewLink(
+                            SettingsInput.all(SettingFields.DEFAULTS), null, null, null, null),
                         null))
         .hasMessageContaining("needs a key");
   }

@@ -7,6 +7,7 @@ import dev.enlace.support.Client;
 import dev.enlace.support.Node;
 import java.util.List;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Test;
 import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerMapping;
@@ -15,101 +16,149 @@ class RolesTest {
   private static final String URL = "https://example.com/";
 
   /**
-   * The status for no key, a viewer, another editor, the link's owner and an admin, in that order.
+   * The status for no key, a viewer, another editor, a former member of the link's team, a member,
+   * its owner and an admin, in that order.
    */
   private static final String TABLE =
       """
-      GET    /{code}                    302 302 302 302 302
-      GET    /robots.txt                200 200 200 200 200
-      GET    /favicon.ico               200 200 200 200 200
-      GET    /actuator/health           200 200 200 200 200
-      GET    /actuator/prometheus       401 200 200 200 200
-      GET    /api/openapi.json          200 200 200 200 200
-      GET    /api/docs                  302 302 302 302 302
-      GET    /api/error                 401 404 404 404 404
-      POST   /urls                      401 403 201 201 201 {"long_url":"https://example.com/"}
-      GET    /urls                      401 200 200 200 200
-      GET    /urls/{code}               401 200 403 200 200
-      PATCH  /urls/{code}               401 403 403 200 200 {"disabled":true}
-      DELETE /urls/{code}               401 403 403 204 204
-      GET    /urls/{code}/stats         401 200 403 200 200
-      GET    /urls/{code}/history       401 200 403 200 200
-      GET    /urls/{code}/qr            401 200 403 200 200
-      GET    /api/domains               401 403 403 403 200
-      POST   /api/domains               401 403 403 403 201 {"host":"roles.example"}
-      PATCH  /api/domains/{host}        401 403 403 403 200 {"root_url":null}
-      DELETE /api/domains/{host}        401 403 403 403 204
-      GET    /urls/{code}/analytics     401 200 403 200 200
-      GET    /api/analytics             401 200 200 200 200
-      POST   /api/batch                 401 403 200 200 200 [{"long_url":"https://example.com/"}]
-      POST   /api/imports               401 403 200 200 200 https://example.com/
-      GET    /api/imports               401 200 200 200 200
-      GET    /api/imports/{id}          401 404 404 404 404
-      GET    /api/exports               401 200 200 200 200
-      GET    /api/keys                  401 403 403 403 200
-      POST   /api/keys                  401 403 403 403 201 {"name":"n","role":"viewer"}
-      DELETE /api/keys/{id}             401 403 403 403 404
-      GET    /api/blocked-hosts         401 403 403 403 200
-      POST   /api/blocked-hosts         401 403 403 403 201 {"host":"roles.example"}
-      DELETE /api/blocked-hosts/{host}  401 403 403 403 204
-      GET    /console                   302 302 200 200 200
-      GET    /console/                  302 302 200 200 200
-      POST   /console                   302 403 302 302 302 long_url=https://example.com/
-      GET    /console/sign-in           200 200 200 200 200
-      POST   /console/sign-in           401 401 401 401 401 key=wrong
-      GET    /console/links             302 200 200 200 200
-      GET    /console/overview          302 200 200 200 200
-      GET    /console/links/{code}      302 200 403 200 200
-      GET    /console/links/{code}/qr   302 200 403 200 200
-      GET    /console/links/{code}/csv  302 200 403 200 200
-      GET    /console/overview/csv      302 200 200 200 200
-      POST   /console/links/{code}/edit 302 403 403 302 302 long_url=https://example.com/&version=1
-      POST   /console/links/{code}/standing 302 403 403 302 302 disable=1
-      POST   /console/links/{code}/delete 302 403 403 302 302
-      GET    /console/transfer          302 200 200 200 200
-      POST   /console/imports           302 403 200 200 200 https://example.com/
-      GET    /console/imports           302 200 200 200 200
-      GET    /console/export            302 200 200 200 200
-      GET    /console/admin/keys        302 403 403 403 200
-      POST   /console/admin/keys        302 403 403 403 200 name=n&role=viewer
-      POST   /console/admin/keys/{id}/revoke 302 403 403 403 404
-      GET    /console/admin/domains     302 403 403 403 200
-      POST   /console/admin/domains     302 403 403 403 409 do=remove&host=localhost
-      GET    /console/admin/blocked-hosts 302 403 403 403 200
-      POST   /console/admin/blocked-hosts 302 403 403 403 302 host=roles.example
-      POST   /console/sign-out          302 302 302 302 302
+      GET    /{code}                           302 302 302 302 302 302 302
+      GET    /robots.txt                       200 200 200 200 200 200 200
+      GET    /favicon.ico                      200 200 200 200 200 200 200
+      GET    /actuator/health                  200 200 200 200 200 200 200
+      GET    /actuator/prometheus              401 200 200 200 200 200 200
+      GET    /api/openapi.json                 200 200 200 200 200 200 200
+      GET    /api/docs                         302 302 302 302 302 302 302
+      GET    /api/error                        401 404 404 404 404 404 404
+      POST   /urls                             401 403 201 201 201 201 201 {"long_url":"https://example.com/"}
+      GET    /urls                             401 200 200 200 200 200 200
+      GET    /urls/{code}                      401 200 403 403 200 200 200
+      PATCH  /urls/{code}                      401 403 403 403 200 200 200 {"disabled":true}
+      DELETE /urls/{code}                      401 403 403 403 204 204 204
+      GET    /urls/{code}/stats                401 200 403 403 200 200 200
+      GET    /urls/{code}/history              401 200 403 403 200 200 200
+      GET    /urls/{code}/qr                   401 200 403 403 200 200 200
+      GET    /api/domains                      401 200 200 200 200 200 200
+      POST   /api/domains                      401 403 403 403 403 403 201 {"host":"roles.example"}
+      PATCH  /api/domains/{host}               401 403 403 403 403 403 200 {"root_url":null}
+      DELETE /api/domains/{host}               401 403 403 403 403 403 204
+      GET    /urls/{code}/analytics            401 200 403 403 200 200 200
+      GET    /api/analytics                    401 200 200 200 200 200 200
+      POST   /api/batch                        401 403 200 200 200 200 200 [{"long_url":"https://example.com/"}]
+      POST   /api/imports                      401 403 200 200 200 200 200 https://example.com/
+      GET    /api/imports                      401 200 200 200 200 200 200
+      GET    /api/imports/{id}                 401 404 404 404 404 404 404
+      GET    /api/exports                      401 200 200 200 200 200 200
+      GET    /api/keys                         401 200 200 200 200 200 200
+      POST   /api/keys                         401 403 403 403 403 403 201 {"name":"n","role":"viewer"}
+      DELETE /api/keys/{id}                    401 403 403 403 403 403 404
+      GET    /api/blocked-hosts                401 403 403 403 403 403 200
+      POST   /api/blocked-hosts                401 403 403 403 403 403 201 {"host":"roles.example"}
+      DELETE /api/blocked-hosts/{host}         401 403 403 403 403 403 204
+      GET    /api/me                           401 200 200 200 200 200 200
+      GET    /api/accounts                     401 403 403 403 403 403 200
+      POST   /api/accounts                     401 403 403 403 403 403 201 {"name":"roles-new"}
+      GET    /api/accounts/{name}              401 403 403 403 403 403 200
+      PATCH  /api/accounts/{name}              401 403 403 403 403 403 200 {"role":"viewer"}
+      POST   /api/accounts/{name}/invitation   401 403 403 403 403 403 201
+      DELETE /api/accounts/{name}/password     401 403 403 403 403 403 204
+      POST   /api/accounts/{name}/handover     401 403 403 403 403 403 200 {"to":"admin"}
+      PUT    /api/accounts/{name}/identity     401 403 403 403 403 403 400 {"subject":"s"}
+      DELETE /api/accounts/{name}/identity     401 403 403 403 403 403 204
+      GET    /api/teams                        401 200 200 200 200 200 200
+      POST   /api/teams                        401 403 403 403 403 403 201 {"name":"roles-new"}
+      PATCH  /api/teams/{team}                 401 403 403 403 403 403 200 {"name":"roles-new"}
+      PUT    /api/teams/{team}/members/{name}  401 403 403 403 403 403 204
+      DELETE /api/teams/{team}/members/{name}  401 403 403 403 403 403 204
+      DELETE /api/teams/{team}                 401 403 403 403 403 403 204
+      GET    /api/audit                        401 403 403 403 403 403 200
+      GET    /console                          302 302 200 200 200 200 200
+      GET    /console/                         302 302 200 200 200 200 200
+      POST   /console                          401 403 302 302 302 302 302 long_url=https://example.com/
+      GET    /console/sign-in                  200 200 200 200 200 200 200
+      POST   /console/sign-in                  401 401 401 401 401 401 401 key=wrong
+      GET    /console/links                    302 200 200 200 200 200 200
+      GET    /console/overview                 302 200 200 200 200 200 200
+      GET    /console/links/{code}             302 200 403 403 200 200 200
+      GET    /console/links/{code}/qr          302 200 403 403 200 200 200
+      GET    /console/links/{code}/csv         302 200 403 403 200 200 200
+      GET    /console/overview/csv             302 200 200 200 200 200 200
+      POST   /console/links/{code}/edit        401 403 403 403 302 302 302 long_url=https://example.com/&version=1
+      POST   /console/links/{code}/standing    401 403 403 403 302 302 302 disable=1
+      POST   /console/links/{code}/delete      401 403 403 403 302 302 302
+      GET    /console/transfer                 302 200 200 200 200 200 200
+      POST   /console/imports                  401 403 200 200 200 200 200 https://example.com/
+      GET    /console/imports                  302 200 200 200 200 200 200
+      GET    /console/export                   302 200 200 200 200 200 200
+      GET    /console/admin/keys               302 403 403 403 403 403 200
+      POST   /console/admin/keys               401 403 403 403 403 403 200 name=n&role=viewer
+      POST   /console/admin/keys/{id}/revoke   401 403 403 403 403 403 404
+      GET    /console/admin/domains            302 403 403 403 403 403 200
+      POST   /console/admin/domains            401 403 403 403 403 403 409 do=remove&host=localhost
+      GET    /console/admin/blocked-hosts      302 403 403 403 403 403 200
+      POST   /console/admin/blocked-hosts      401 403 403 403 403 403 302 host=roles.example
+      GET    /console/oidc                     404 404 404 404 404 404 404
+      GET    /console/oidc/callback            401 302 302 302 302 302 302
+      GET    /console/invitation               410 410 410 410 410 410 410
+      POST   /console/invitation               410 410 410 410 410 410 410 token=wrong
+      GET    /console/resume                   302 200 200 200 200 200 200
+      GET    /console/account                  302 200 200 200 200 200 200
+      POST   /console/account                  401 200 200 200 200 200 200 role=viewer
+      POST   /console/account/{id}/revoke      401 403 403 403 403 403 404
+      POST   /console/account/password         302 400 400 400 400 400 400 present=wrong
+      GET    /console/admin/people             302 403 403 403 403 403 200
+      POST   /console/admin/people             401 403 403 403 403 403 302 name=roles-newer
+      GET    /console/admin/person             302 403 403 403 403 403 400
+      POST   /console/admin/person             401 403 403 403 403 403 302 account=roles-new&do=disable
+      GET    /console/admin/teams              302 403 403 403 403 403 200
+      POST   /console/admin/teams              401 403 403 403 403 403 302 name=roles-newer
+      GET    /console/admin/team               302 403 403 403 403 403 400
+      POST   /console/admin/team               401 403 403 403 403 403 302 team=roles-newer&do=remove
+      GET    /console/admin/audit              302 403 403 403 403 403 200
+      POST   /console/sign-out                 302 302 302 302 302 302 302
       """;
 
   private static final List<String[]> ROWS =
-      TABLE.lines().map(line -> line.split(" +", 8)).toList();
+      TABLE.lines().map(line -> line.split(" +", 10)).toList();
 
   private final Node node = Node.shared();
 
   @Test
   void everyRouteAnswersEveryRoleAsTheTableSays() {
     Client owner = node.as("roles-owner", "editor");
+    Client former = node.as("roles-former", "editor");
+    Client member = node.as("roles-member", "editor");
+    node.admin().post("/api/teams", "name", "roles").is(201);
+    Stream.of("owner", "former", "member")
+        .forEach(
+            name -> node.admin().call("PUT", "/api/teams/roles/members/roles-" + name).is(204));
+    node.admin().delete("/api/teams/roles/members/roles-former").is(204);
     // Another Host takes away what local mode allows without a key.
-    List<Client> authenticator =
+    List<Client> callers =
         List.of(
             node.http().with("Host", "go.example"),
             node.as("roles-viewer", "viewer"),
             node.as("roles-other", "editor"),
+            former,
+            member,
             owner,
             node.admin());
     List<Client> sessions =
-        authenticator.stream().map(caller -> authenticator.get(0).session(caller.key())).toList();
+        callers.stream().map(caller -> callers.get(0).session(caller.key())).toList();
     var softly = new SoftAssertions();
     for (String[] row : ROWS) {
-      for (int i = 0; i < authenticator.size(); i++) {
+      for (int i = 0; i < callers.size(); i++) {
         String path =
             row[1]
-                .replace("{code}", owner.link(URL))
+                .replace(
+                    "{code}", row[1].contains("{code}") ? owner.link(URL, "team", "roles") : "")
+                .replace("{name}", "roles-new")
+                .replace("{team}", "roles-new")
                 .replace("{id}", "999999")
                 .replace("{host}", "roles.example");
         Answer answer =
-            (path.startsWith("/console") ? sessions : authenticator)
+            (path.startsWith("/console") ? sessions : callers)
                 .get(i)
-                .send(row[0], path, row.length > 7 ? row[7] : "");
+                .send(row[0], path, row.length > 9 ? row[9] : "");
         softly
             .assertThat(answer.status())
             .as("%s %s, caller %d", row[0], row[1], i)

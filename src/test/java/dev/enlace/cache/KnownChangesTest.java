@@ -2,6 +2,7 @@ package dev.enlace.cache;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.enlace.account.Ownership;
 import dev.enlace.settings.SettingFields;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +28,8 @@ class KnownChangesTest {
     return new CachedLink(
         "space",
         readAfter.moment(),
-        new Target(1, version, null, List.of(""), SettingFields.DEFAULTS, false, false));
+        new Target(
+            1, version, Ownership.NOBODY, List.of(""), SettingFields.DEFAULTS, false, false));
   }
 
   private void editMoreThanFit(boolean complete) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.enlace.support.Answer;
 import dev.enlace.support.Client;
 import dev.enlace.support.Node;
+import dev.enlace.support.Tab;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -33,8 +34,28 @@ class SessionTest {
           .contains("HttpOnly", "SameSite=Lax", "Secure", "Path=/s/console");
       node.admin().delete("/api/keys/" + key.number("id")).is(204);
       other.catchUp();
-      assertThat(there.get("/s/console/links").is(302).location()).isEqualTo("/s/console/sign-in");
+      assertThat(there.get("/s/console/links").is(302).location())
+          .isEqualTo("/s/console/sign-in?next=%2Fconsole%2Flinks");
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "/console/links/a%2Fb?domain=&q={x}, /console/links/a%2Fb?domain=&q={x}",
+    "https://evil.example/console, /console",
+    "//evil.example, /console",
+    "/console/../abc, /console",
+    "/console/%2E%2e/abc, /console",
+    "/console/\\evil.example, /console",
+    "/consoled, /console"
+  })
+  void signInLeadsOnOnlyWithinTheConsole(String next, String reached) {
+    assertThat(
+            new Tab(Node.shared().http())
+                .post("/console/sign-in", "key", Node.ADMIN_KEY, "next", next)
+                .is(302)
+                .location())
+        .isEqualTo(reached);
   }
 
   @Test

@@ -188,4 +188,9 @@ public record Client(int port, Map<String, String> headers) {
         .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))
         .sum();
   }
+
+  /** Sends a JSON object, from names and values in turn. */
+  public Answer call(String method, String path, Object... pairs) {
+    return send(method, path, pairs.length == 0 ? "" : json(pairs));
+  }
 }

@@ -22,6 +22,7 @@ public record Jar(Process process, Path log, Client http) implements AutoCloseab
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
                 "-Xmx256m",
+                "-XX:TieredStopAtLevel=1",
                 "-jar",
                 Path.of("target", "enlace.jar").toAbsolutePath().toString())
             .directory(log.getParent().toFile())

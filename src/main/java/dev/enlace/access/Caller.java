@@ -1,0 +1,42 @@
+package dev.enlace.access;
+
+import dev.enlace.account.Actor;
+import org.jspecify.annotations.Nullable;
+import org.springframework.security.authentication.AbstractAuthenticationToken;
+import org.springframework.security.core.authority.AuthorityUtils;
+
+/**
+ * Someone with a key or a session that works. Controllers get its {@link Actor} as the principal.
+ */
+public final class Caller extends AbstractAuthenticationToken {
+  private final transient Actor actor;
+  private final int generation;
+  private final @Nullable String keyDigest;
+
+  Caller(Actor actor, int generation, @Nullable String keyDigest) {
+    super(AuthorityUtils.createAuthorityList("ROLE_" + actor.role().name()));
+    this.actor = actor;
+    this.generation = generation;
+    this.keyDigest = keyDigest;
+    setAuthenticated(true);
+  }
+
+  int generation() {
+    return generation;
+  }
+
+  /** Null for someone who has signed in as a person. */
+  @Nullable String keyDigest() {
+    return keyDigest;
+  }
+
+  @Override
+  public Actor getPrincipal() {
+    return actor;
+  }
+
+  @Override
+  public String getCredentials() {
+    return "";
+  }
+}

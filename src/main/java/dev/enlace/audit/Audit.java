@@ -1,0 +1,177 @@
+package dev.enlace.audit;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.enlace.account.Actor;
+import dev.enlace.limit.MemoryBudget;
+import dev.enlace.limit.PageSizes;
+import dev.enlace.postgres.ReadOnlyQueries;
+import dev.enlace.postgres.Timestamps;
+import dev.enlace.problem.Problem;
+import dev.enlace.text.Texts;
+import dev.enlace.text.Times;
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.apache.commons.lang3.math.NumberUtils;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.namedparam.MapSqlParameterSource;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** Who did what, to everything but links. Callers give it names and never a secret. */
+@Component
+public class Audit {
+  private static final int USUAL_LIMIT = 100;
+  private static final int LONGEST_DETAIL = 600;
+  private static final int ENTRY_BYTES = 2000;
+  private static final int DELETED_AT_ONCE = 10_000;
+
+  /** What to list, as the client gave it. An empty value is the same as none. */
+  public record Request(
+      @Nullable String actor,
+      @Schema(description = "An action such as key.issued, or a kind such as key")
+          @Nullable String action,
+      @Nullable String subject,
+      @Nullable Integer limit,
+      @Nullable String cursor) {}
+
+  /** Names are those of the time. {@code actor} is null for someone who is not known. */
+  @Schema(name = "AuditEntry")
+  public record Entry(
+      long id,
+      Instant at,
+      @Nullable String actor,
+      String action,
+      @Nullable String subject,
+      @Nullable String detail) {}
+
+  /** Newest first. {@code nextCursor} is null on the last page. */
+  @Schema(name = "AuditPage")
+  public record Page(List<Entry> items, @Nullable String nextCursor) {}
+
+  private final JdbcClient jdbc;
+  private final ReadOnlyQueries queries;
+  private final TransactionTemplate transaction;
+  private final MemoryBudget memory;
+  private final Duration retention;
+  private final Clock clock;
+
+  Audit(
+      JdbcClient jdbc,
+      ReadOnlyQueries queries,
+      TransactionTemplate transaction,
+      MemoryBudget memory,
+      AuditSettings settings,
+      Clock clock) {
+    this.jdbc = jdbc;
+    this.queries = queries;
+    this.transaction = transaction;
+    this.memory = memory;
+    this.retention = settings.retention();
+    this.clock = clock;
+  }
+
+  /** Joins the caller's transaction, so that a change and its entry stand or fall together. */
+  public void record(
+      @Nullable String actor, String action, @Nullable String subject, @Nullable String detail) {
+    jdbc.sql(
+            "insert into audit_log (at, actor, action, subject, detail) values (?, ?, ?, ?, left(?,"
+                + " ?))")
+        .params(
+            Arrays.asList(
+                Timestamps.sql(Times.now(clock)), actor, action, subject, detail, LONGEST_DETAIL))
+        .update();
+  }
+
+  /**
+   * Runs a statement and, if it changes a row, records that in the same transaction. Says whether
+   * it did.
+   */
+  public boolean recordUpdate(
+      String actor,
+      String action,
+      String subject,
+      @Nullable String detail,
+      JdbcClient.StatementSpec statement) {
+    return Boolean.TRUE.equals(
+        transaction.execute(
+            status -> {
+              boolean changed = statement.update() > 0;
+              if (changed) {
+                record(actor, action, subject, detail);
+              }
+              return changed;
+            }));
+  }
+
+  public Page list(Actor actor, Request request) {
+    actor.requireAdmin();
+    int limit = PageSizes.of(request.limit(), USUAL_LIMIT);
+    String cursor = Texts.optional(request.cursor(), "cursor", 20);
+    long before = cursor == null ? Long.MAX_VALUE : NumberUtils.toLong(cursor, -1);
+    if (before < 0) {
+      throw Problem.invalid("cursor", "must be the next_cursor of a page.");
+    }
+    memory.reserve((long) limit * ENTRY_BYTES);
+    var filters =
+        new MapSqlParameterSource("before", before)
+            .addValue("actor", Texts.optional(request.actor(), "actor", 300))
+            .addValue("action", Texts.optional(request.action(), "action", 100))
+            .addValue("subject", Texts.optional(request.subject(), "subject", 300))
+            .addValue("limit", limit + 1);
+    List<Entry> found =
+        queries.read(
+            reader ->
+                reader
+                    .sql(
+                        """
+                        select * from audit_log where id < :before
+                          and (:actor::text is null or lower(actor) = lower(:actor))
+                          and (:action::text is null or :action in (action, split_part(action, '.', 1)))
+                          and (:subject::text is null or lower(subject) = lower(:subject))
+                        order by id desc limit :limit
+                        """)
+                    .paramSource(filters)
+                    .query(Audit::read)
+                    .list());
+    return found.size() <= limit
+        ? new Page(found, null)
+        : new Page(found.subList(0, limit), Long.toString(found.get(limit - 1).id()));
+  }
+
+  private static Entry read(ResultSet row, int number) throws SQLException {
+    return new Entry(
+        row.getLong("id"),
+        requireNonNull(Timestamps.read(row, "at")),
+        row.getString("actor"),
+        row.getString("action"),
+        row.getString("subject"),
+        row.getString("detail"));
+  }
+
+  @Scheduled(initialDelay = 5, fixedDelay = 60, timeUnit = TimeUnit.MINUTES)
+  void forgetOld() {
+    if (retention.isZero()) {
+      return;
+    }
+    var delete =
+        jdbc.sql(
+                "delete from audit_log where id in (select id from audit_log where at < ? limit ?"
+                    + " for update skip locked)")
+            .params(
+                Arrays.asList(Timestamps.sql(clock.instant().minus(retention)), DELETED_AT_ONCE));
+    int deleted;
+    do {
+      deleted = delete.update();
+    } while (deleted == DELETED_AT_ONCE);
+  }
+}

@@ -1,0 +1,79 @@
+package dev.enlace.console;
+
+import dev.enlace.account.Actor;
+import dev.enlace.people.Accounts;
+import dev.enlace.people.PasswordSignIn;
+import dev.enlace.problem.Problem;
+import dev.enlace.web.Servlets;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.util.Map;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.servlet.ModelAndView;
+
+/** One's own keys and password. */
+@Controller
+class AccountPage {
+  static final String PAGE = "/console/account";
+  static final String PASSWORD = PAGE + "/password";
+
+  private final KeyForms keys;
+  private final Accounts accounts;
+  private final PasswordSignIn passwords;
+  private final Sessions sessions;
+
+  AccountPage(KeyForms keys, Accounts accounts, PasswordSignIn passwords, Sessions sessions) {
+    this.keys = keys;
+    this.accounts = accounts;
+    this.passwords = passwords;
+    this.sessions = sessions;
+  }
+
+  @GetMapping(PAGE)
+  ModelAndView show(@AuthenticationPrincipal Actor actor) {
+    return keys.add(new ModelAndView("account"), actor, actor.name())
+        .addObject("account", accounts.get(actor, actor.name()))
+        .addObject("change", Form.EMPTY);
+  }
+
+  @PostMapping(PAGE)
+  ModelAndView issue(
+      @AuthenticationPrincipal Actor actor,
+      @RequestParam Map<String, String> typed,
+      HttpServletRequest request,
+      HttpServletResponse response) {
+    return keys.issue(actor, actor.name(), new Form(typed), () -> show(actor), request, response);
+  }
+
+  @PostMapping(PAGE + "/{id}/revoke")
+  ModelAndView revoke(@AuthenticationPrincipal Actor actor, @PathVariable long id) {
+    return keys.revoke(actor, id, PAGE);
+  }
+
+  @PostMapping(PASSWORD)
+  ModelAndView changePassword(
+      @AuthenticationPrincipal Actor actor,
+      @RequestParam Map<String, String> typed,
+      HttpServletRequest request,
+      HttpServletResponse response) {
+    var form = new Form(typed);
+    try {
+      sessions.start(
+          passwords.change(
+              actor, form.value("present"), form.value("password"), Servlets.sender(request)),
+          request,
+          response);
+      return Notices.redirect(
+          PAGE, "Your password is changed, and your other sessions have ended.");
+    } catch (Problem refusal) {
+      return show(actor)
+          .addObject(
+              "change", new Form(Map.of("present", "", "password", "")).refused(refusal, response));
+    }
+  }
+}

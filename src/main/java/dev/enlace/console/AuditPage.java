@@ -1,0 +1,36 @@
+package dev.enlace.console;
+
+import dev.enlace.account.Actor;
+import dev.enlace.audit.Audit;
+import java.util.Map;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.servlet.ModelAndView;
+
+@Controller
+class AuditPage {
+  private final Audit audit;
+
+  AuditPage(Audit audit) {
+    this.audit = audit;
+  }
+
+  @GetMapping("/console/admin/audit")
+  ModelAndView show(@AuthenticationPrincipal Actor actor, @RequestParam Map<String, String> typed) {
+    var form = new Form(typed);
+    return new ModelAndView("audit")
+        .addObject("form", form)
+        .addObject(
+            "log",
+            audit.list(
+                actor,
+                new Audit.Request(
+                    form.text("actor"),
+                    form.text("action"),
+                    form.text("subject"),
+                    null,
+                    form.text("cursor"))));
+  }
+}

@@ -1,0 +1,67 @@
+package dev.enlace.console;
+
+import dev.enlace.access.ApiKeys;
+import dev.enlace.account.Actor;
+import dev.enlace.people.Accounts;
+import dev.enlace.problem.Problem;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+import org.springframework.web.servlet.ModelAndView;
+
+/** The list of keys and its forms, which the admin's page and one's own share. */
+@Component
+class KeyForms {
+  private static final int MOST_DEAD_SHOWN = 100;
+
+  private final ApiKeys keys;
+  private final Accounts accounts;
+
+  KeyForms(ApiKeys keys, Accounts accounts) {
+    this.keys = keys;
+    this.accounts = accounts;
+  }
+
+  /** With the keys of one account, or of all. */
+  ModelAndView add(ModelAndView page, Actor actor, @Nullable String account) {
+    return page.addObject("form", Form.EMPTY)
+        .addObject(
+            "keys",
+            keys.list(actor, account, false).stream()
+                .filter(key -> !key.status().equals("expired"))
+                .toList())
+        .addObject(
+            "dead", keys.list(actor, account, true).stream().limit(MOST_DEAD_SHOWN).toList());
+  }
+
+  /** Answers with the page itself, because the new key must be in no address and no session. */
+  ModelAndView issue(
+      Actor actor,
+      @Nullable String account,
+      Form form,
+      Supplier<ModelAndView> page,
+      HttpServletRequest request,
+      HttpServletResponse response) {
+    try {
+      if (actor.isAdmin()) {
+        accounts.requireUnmistakable(actor, account);
+      }
+      ApiKeys.Key issued =
+          keys.issue(
+              actor,
+              new ApiKeys.NewKey(
+                  account, form.text("role"), form.text("expires_at"), form.text("label")),
+              Sessions.seed(form, request));
+      return page.get().addObject("issued", issued);
+    } catch (Problem refusal) {
+      return page.get().addObject("form", form.refused(refusal, response));
+    }
+  }
+
+  ModelAndView revoke(Actor actor, long id, String page) {
+    keys.revoke(actor, id);
+    return Notices.redirect(page, "The key is revoked.");
+  }
+}

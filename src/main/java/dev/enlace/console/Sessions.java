@@ -1,0 +1,87 @@
+package dev.enlace.console;
+
+import dev.enlace.access.Authenticator;
+import dev.enlace.access.Caller;
+import dev.enlace.access.Session;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.security.core.context.SecurityContext;
+import org.springframework.security.core.context.SecurityContextImpl;
+import org.springframework.security.web.authentication.session.SessionFixationProtectionStrategy;
+import org.springframework.security.web.context.HttpRequestResponseHolder;
+import org.springframework.security.web.context.SecurityContextRepository;
+import org.springframework.stereotype.Component;
+import org.springframework.web.util.WebUtils;
+
+/**
+ * Keeps a {@link Session} in the servlet session, as plain text, so that it outlives any upgrade.
+ */
+@Component
+class Sessions implements SecurityContextRepository {
+  /** All that a session of the first release has. */
+  private static final String KEY_DIGEST = "key";
+
+  private static final String STATE = "state";
+
+  private final Authenticator authenticator;
+  private final SessionFixationProtectionStrategy renewal = new SessionFixationProtectionStrategy();
+
+  Sessions(Authenticator authenticator) {
+    this.authenticator = authenticator;
+    renewal.setMigrateSessionAttributes(false);
+  }
+
+  /** Replaces whatever session the browser had. */
+  void start(Caller caller, HttpServletRequest request, HttpServletResponse response) {
+    renewal.onAuthentication(caller, request, response);
+    saveContext(new SecurityContextImpl(caller), request, response);
+  }
+
+  /**
+   * A secret that is the same each time that one copy of a form is sent, and that the page alone
+   * does not give away.
+   */
+  static @Nullable String seed(Form form, HttpServletRequest request) {
+    return form.flag("once") ? request.getSession().getId() + form.value("once") : null;
+  }
+
+  @Override
+  @SuppressWarnings("deprecation") // The interface requires it, and builds the deferred form on it.
+  public SecurityContext loadContext(HttpRequestResponseHolder exchange) {
+    var context = new SecurityContextImpl();
+    String digest = (String) WebUtils.getSessionAttribute(exchange.getRequest(), KEY_DIGEST);
+    if (WebUtils.getSessionAttribute(exchange.getRequest(), STATE) instanceof String state) {
+      String[] parts = state.split(" ", 3);
+      context.setAuthentication(
+          authenticator.resume(
+              new Session(digest, parts[2], Integer.parseInt(parts[0]), Long.parseLong(parts[1]))));
+    } else if (digest != null) {
+      context.setAuthentication(authenticator.resume(new Session(digest, "", 0, 0)));
+    }
+    return context;
+  }
+
+  @Override
+  public void saveContext(
+      SecurityContext context, HttpServletRequest request, HttpServletResponse response) {
+    Session session =
+        context.getAuthentication() instanceof Caller caller
+            ? authenticator.sessionOf(caller)
+            : null;
+    WebUtils.setSessionAttribute(request, KEY_DIGEST, session == null ? null : session.keyDigest());
+    WebUtils.setSessionAttribute(
+        request,
+        STATE,
+        session == null
+            ? null
+            : session.generation() + " " + session.since() + " " + session.account());
+  }
+
+  @Override
+  public boolean containsContext(HttpServletRequest request) {
+    return Stream.of(STATE, KEY_DIGEST)
+        .anyMatch(name -> WebUtils.getSessionAttribute(request, name) != null);
+  }
+}

@@ -1,0 +1,19 @@
+package dev.enlace.limit;
+
+import dev.enlace.problem.Problem;
+import org.jspecify.annotations.Nullable;
+
+/** How many items a page of a list may hold. */
+public final class PageSizes {
+  public static final int MOST = 1000;
+
+  private PageSizes() {}
+
+  /** The limit that a client gave, or the usual one. Throws a 400 if it is out of range. */
+  public static int of(@Nullable Integer given, int usual) {
+    if (given != null && (given < 1 || given > MOST)) {
+      throw Problem.invalid("limit", "must be from 1 to " + MOST + ".");
+    }
+    return given == null ? usual : given;
+  }
+}

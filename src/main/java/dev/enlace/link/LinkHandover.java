@@ -1,0 +1,106 @@
+package dev.enlace.link;
+
+import dev.enlace.account.Account;
+import dev.enlace.account.Actor;
+import dev.enlace.account.Directory;
+import dev.enlace.audit.Audit;
+import dev.enlace.limit.ConcurrencyLimit;
+import dev.enlace.postgres.Timestamps;
+import dev.enlace.problem.ErrorCode;
+import dev.enlace.problem.Problem;
+import dev.enlace.text.Times;
+import java.time.Clock;
+import java.time.OffsetDateTime;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Service;
+
+/**
+ * Gives all of an account's links to another, in short transactions that each write their history.
+ */
+@Service
+public class LinkHandover {
+  private static final int LINKS_AT_ONCE = 500;
+
+  private static final String STEP =
+      """
+      with chosen as (
+        select id from links where owner = :from and (created_at, id) > (:created, :id) order by created_at, id limit %d for update),
+      moved as (
+        update links set owner = :to, creator = coalesce(creator, owner), version = version + 1
+        where id = any (array(select id from chosen)) returning id, version, created_at),
+      recorded as (
+        insert into link_history (link_id, version, at, actor, action, before, after, reason)
+        select id, version, :now, :actor, 'edited', jsonb_build_object('owner', :fromName::text), jsonb_build_object('owner', :toName::text), 'Handed over' from moved)
+      select created_at, id, count(*) over () from moved order by created_at desc, id desc limit 1
+      """
+          .formatted(LINKS_AT_ONCE);
+
+  private record Step(OffsetDateTime createdAt, long id, long links) {}
+
+  private final JdbcClient jdbc;
+  private final Directory directory;
+  private final Audit audit;
+  private final Clock clock;
+  private final ConcurrencyLimit limit = ConcurrencyLimit.of(2, "handovers");
+
+  LinkHandover(JdbcClient jdbc, Directory directory, Audit audit, Clock clock) {
+    this.jdbc = jdbc;
+    this.directory = directory;
+    this.audit = audit;
+    this.clock = clock;
+  }
+
+  /** Returns how many links moved. If it breaks off, the same call again moves the rest. */
+  public long handOver(Actor actor, String fromName, @Nullable String toName) {
+    actor.requireAdmin();
+    Account from = directory.require(fromName, "name", ErrorCode.NOT_FOUND);
+    Account to = directory.require(toName, "to", ErrorCode.INVALID_FIELD).requireEnabled("to");
+    if (from.id().equals(to.id())) {
+      throw Problem.invalid("to", "must be another account.");
+    }
+    long moved =
+        limit.run(
+            () -> {
+              audit.record(actor.name(), "account.handed_over", from.name(), "to " + to.name());
+              return move(actor, from, to);
+            });
+    directory.current();
+    return moved;
+  }
+
+  private long move(Actor actor, Account from, Account to) {
+    long moved = 0;
+    Step last = new Step(OffsetDateTime.MIN, 0, 0);
+    while (last != null) {
+      moved += last.links();
+      last =
+          jdbc.sql(STEP)
+              .params(
+                  Map.of(
+                      "from",
+                      from.id(),
+                      "fromName",
+                      from.name(),
+                      "to",
+                      to.id(),
+                      "toName",
+                      to.name(),
+                      "actor",
+                      actor.name(),
+                      "created",
+                      last.createdAt(),
+                      "id",
+                      last.id()))
+              .param("now", Timestamps.sql(Times.now(clock)))
+              .query(
+                  (row, n) ->
+                      new Step(
+                          row.getObject(1, OffsetDateTime.class), row.getLong(2), row.getLong(3)))
+              .optional()
+              .orElse(null);
+    }
+    return moved;
+  }
+}

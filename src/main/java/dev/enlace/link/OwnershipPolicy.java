@@ -1,0 +1,61 @@
+package dev.enlace.link;
+
+import dev.enlace.account.Actor;
+import dev.enlace.account.Directory;
+import dev.enlace.account.Ownership;
+import dev.enlace.account.Team;
+import dev.enlace.problem.ErrorCode;
+import dev.enlace.problem.Problem;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/** Who may give a link to which account and team. */
+@Component
+class OwnershipPolicy {
+  private final Directory directory;
+
+  OwnershipPolicy(Directory directory) {
+    this.directory = directory;
+  }
+
+  Ownership ofNew(Actor actor, @Nullable String team) {
+    if (team == null || team.isBlank()) {
+      return new Ownership(actor.account(), null);
+    }
+    return new Ownership(actor.requireAccount(), teamFor(actor, team, null));
+  }
+
+  /**
+   * Naming the present owner or team changes nothing, so anyone who may edit the link may do it.
+   */
+  Ownership changed(Ownership old, LinkPatch patch, Actor actor) {
+    String account = old.account();
+    if (patch.owner() != null && !patch.owner().equals(directory.nameOf(account))) {
+      if (!actor.mayHandOver(old)) {
+        throw Problem.inField(
+            ErrorCode.FORBIDDEN, "owner", "can be changed only by the present owner or an admin.");
+      }
+      account =
+          directory
+              .require(patch.owner(), "owner", ErrorCode.INVALID_FIELD)
+              .requireEnabled("owner")
+              .id();
+    }
+    Integer team = old.team();
+    if (patch.team() != null && !patch.team().isBlank()) {
+      team = teamFor(actor, patch.team(), team);
+    } else if (patch.team() != null && team != null && directory.current().teamName(team) != null) {
+      team = null;
+    }
+    return new Ownership(account, team);
+  }
+
+  private int teamFor(Actor actor, String name, @Nullable Integer present) {
+    Team team = directory.requireTeam(name, ErrorCode.INVALID_FIELD);
+    if (!Objects.equals(present, team.id())) {
+      actor.requireMemberOf(team);
+    }
+    return team.id();
+  }
+}

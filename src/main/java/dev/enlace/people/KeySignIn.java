@@ -1,0 +1,37 @@
+package dev.enlace.people;
+
+import dev.enlace.access.Authenticator;
+import dev.enlace.access.Caller;
+import dev.enlace.audit.Audit;
+import dev.enlace.problem.ErrorCode;
+import dev.enlace.problem.Problem;
+import dev.enlace.visitor.Sender;
+import org.springframework.stereotype.Component;
+
+/** Signing in to the console with a key. */
+@Component
+public class KeySignIn {
+  private final Authenticator authenticator;
+  private final Audit audit;
+
+  KeySignIn(Authenticator authenticator, Audit audit) {
+    this.authenticator = authenticator;
+    this.audit = audit;
+  }
+
+  /** Throws a 401, or a 429. */
+  public Caller signIn(String key, Sender sender) {
+    Caller caller;
+    try {
+      caller = authenticator.withKey(key, sender);
+    } catch (Problem refusal) {
+      if (refusal.code() == ErrorCode.UNAUTHORIZED) {
+        audit.record(null, "sign_in.failed", null, "wrong key");
+      }
+      throw refusal;
+    }
+    audit.record(
+        caller.getPrincipal().name(), "sign_in.succeeded", caller.getPrincipal().name(), "key");
+    return caller;
+  }
+}

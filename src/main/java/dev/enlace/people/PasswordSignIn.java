@@ -1,0 +1,162 @@
+package dev.enlace.people;
+
+import dev.enlace.access.AccountStore;
+import dev.enlace.access.Authenticator;
+import dev.enlace.access.Caller;
+import dev.enlace.access.RateLimits;
+import dev.enlace.account.Account;
+import dev.enlace.account.Actor;
+import dev.enlace.account.Directory;
+import dev.enlace.audit.Audit;
+import dev.enlace.problem.ErrorCode;
+import dev.enlace.problem.Problem;
+import dev.enlace.settings.Passwords;
+import dev.enlace.text.Texts;
+import dev.enlace.visitor.Sender;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/** People's passwords. Neither a refusal nor its timing tells whether a name exists. */
+@Component
+public class PasswordSignIn {
+  private static final int SHORTEST = 10;
+
+  private record Stored(Account account, @Nullable String hash) {}
+
+  private final AccountStore store;
+  private final Directory directory;
+  private final Authenticator authenticator;
+  private final Passwords passwords;
+  private final RateLimits limits;
+  private final Audit audit;
+  private final JdbcClient jdbc;
+
+  PasswordSignIn(
+      AccountStore store,
+      Directory directory,
+      Authenticator authenticator,
+      Passwords passwords,
+      RateLimits limits,
+      Audit audit,
+      JdbcClient jdbc) {
+    this.store = store;
+    this.directory = directory;
+    this.authenticator = authenticator;
+    this.passwords = passwords;
+    this.limits = limits;
+    this.audit = audit;
+    this.jdbc = jdbc;
+  }
+
+  /** Whether anyone has a password, so that a form for it is of use. */
+  public boolean isInUse() {
+    return directory.accounts("", "").anyMatch(Account::hasPassword);
+  }
+
+  /**
+   * The name may be in any letter case, unless that leaves two accounts. Throws a 401, or a 429.
+   */
+  public Caller signIn(@Nullable String typed, String password, Sender sender) {
+    String name = Texts.required(typed, "name", Account.LONGEST_NAME);
+    List<Account> alike =
+        directory.current().alike(name).stream().filter(Account::hasPassword).toList();
+    Account named = alike.size() == 1 ? alike.get(0) : directory.named(name);
+    Optional<Stored> stored = stored(named == null ? "" : named.id());
+    boolean right = isRight(name, password, stored, sender);
+    Account account = stored.map(Stored::account).orElse(null);
+    if (account == null || !right || account.disabled()) {
+      // What is no account's name may be a password in the wrong field.
+      audit.record(
+          null,
+          "sign_in.failed",
+          account == null ? null : account.name(),
+          account == null ? "unknown name" : right ? "disabled" : "wrong password");
+      throw new Problem(
+          ErrorCode.UNAUTHORIZED,
+          right
+              ? "This account is disabled. Ask an admin."
+              : "The name or the password is wrong. An admin can give you an invitation to set a"
+                  + " new one.");
+    }
+    audit.record(account.name(), "sign_in.succeeded", account.name(), "password");
+    return authenticator.asPerson(account);
+  }
+
+  /** Ends the account's sessions, and returns the caller for a new one. */
+  public Caller change(Actor actor, String present, String password, Sender sender) {
+    Optional<Stored> stored = stored(actor.requireAccount());
+    if (!isRight(actor.name(), present, stored, sender)) {
+      throw Problem.invalid("present", "is wrong.");
+    }
+    String hash = hash(password);
+    return authenticator.asPerson(
+        store.change(
+            () -> {
+              if (!stored.equals(stored(actor.requireAccount()))) {
+                throw Problem.invalid("present", "has just been changed.");
+              }
+              return set(stored.orElseThrow().account(), hash);
+            }));
+  }
+
+  /**
+   * For someone who now signs in at the provider, or whose password may be known. It also ends an
+   * open invitation.
+   */
+  public void remove(Actor actor, String name) {
+    actor.requireAdmin();
+    Account account = directory.require(name, "name", ErrorCode.NOT_FOUND);
+    store.change(
+        () ->
+            audit.recordUpdate(
+                actor.name(),
+                "account.password_removed",
+                account.name(),
+                null,
+                jdbc.sql(
+                        """
+                        update accounts set password_hash = null, invitation_sha256 = null, invited_until = null, generation = generation + (password_hash is not null)::int
+                        where id = ? and (password_hash is not null or invited_until is not null)
+                        """)
+                    .param(account.id())));
+  }
+
+  private boolean isRight(String name, String password, Optional<Stored> stored, Sender sender) {
+    return limits.trySignIn(
+        name,
+        sender,
+        () -> passwords.matchesAtSignIn(password, stored.map(Stored::hash).orElse(null)));
+  }
+
+  private Optional<Stored> stored(String id) {
+    return jdbc.sql("select * from accounts where id = ?")
+        .param(id)
+        .query((row, n) -> new Stored(Account.read(row, n), row.getString("password_hash")))
+        .optional();
+  }
+
+  String hash(String password) {
+    if (password.strip().codePoints().count() < SHORTEST) {
+      throw Problem.invalid(
+          "password", "needs at least " + SHORTEST + " characters. A few words will do.");
+    }
+    return passwords.hash(password);
+  }
+
+  /** Call it under the store's lock. */
+  Account set(Account account, String hash) {
+    audit.recordUpdate(
+        account.name(),
+        "account.password_set",
+        account.name(),
+        null,
+        jdbc.sql(
+                "update accounts set password_hash = ?, invited_until = null, generation ="
+                    + " generation + 1 where id = ?")
+            .params(hash, account.id()));
+    return store.byId(account.id());
+  }
+}

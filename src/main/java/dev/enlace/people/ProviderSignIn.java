@@ -1,0 +1,164 @@
+package dev.enlace.people;
+
+import dev.enlace.access.AccountStore;
+import dev.enlace.access.Authenticator;
+import dev.enlace.access.Caller;
+import dev.enlace.access.ProviderSettings;
+import dev.enlace.access.RateLimits;
+import dev.enlace.account.Account;
+import dev.enlace.account.Directory;
+import dev.enlace.account.Role;
+import dev.enlace.audit.Audit;
+import dev.enlace.domain.BaseUrl;
+import dev.enlace.problem.ErrorCode;
+import dev.enlace.problem.Problem;
+import dev.enlace.visitor.Sender;
+import java.time.Clock;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.springframework.stereotype.Component;
+import org.springframework.util.function.SingletonSupplier;
+
+/**
+ * Sign-in through the provider. A person is their issuer and subject, and never their name or mail
+ * address.
+ */
+@Component
+public class ProviderSignIn {
+  /** The audit log's name for what groups do. No new account can have it. */
+  static final String ACTOR = "/provider";
+
+  /** The secrets of one sign-in, which the browser holds until it comes back. */
+  public record Attempt(String state, String nonce, String verifier) {
+    @Override
+    public String toString() {
+      return "Attempt[hidden]";
+    }
+  }
+
+  /** Where to send the browser. */
+  public record Start(String url, Attempt attempt) {}
+
+  private final ProviderSettings settings;
+  private final Supplier<Provider> provider;
+  private final AccountStore store;
+  private final Directory directory;
+  private final Teams teams;
+  private final Identities identities;
+  private final Authenticator authenticator;
+  private final RateLimits limits;
+  private final Audit audit;
+
+  ProviderSignIn(
+      ProviderSettings settings,
+      AccountStore store,
+      Directory directory,
+      Teams teams,
+      Identities identities,
+      Authenticator authenticator,
+      RateLimits limits,
+      Audit audit,
+      BaseUrl base,
+      Clock clock) {
+    this.settings = settings;
+    this.provider =
+        SingletonSupplier.of(
+                () -> new Provider(settings, base.url() + "/console/oidc/callback", clock))
+            ::obtain;
+    this.store = store;
+    this.directory = directory;
+    this.teams = teams;
+    this.identities = identities;
+    this.authenticator = authenticator;
+    this.limits = limits;
+    this.audit = audit;
+  }
+
+  public boolean isSetUp() {
+    return settings.isGiven();
+  }
+
+  public Start start() {
+    return provider().start();
+  }
+
+  /** Throws a 403 for someone whom the provider knows and Enlace does not let in. */
+  public Caller finish(Attempt attempt, String state, String code, Sender sender) {
+    limits.returnFromProvider(sender);
+    var claims = new Claims(provider().claims(attempt, state, code), settings);
+    if (!claims.subject().matches("[^\\p{Cc}]{1,255}")) {
+      throw refused(
+          claims.name(), "no usable subject", "The provider gave no usable subject for you.");
+    }
+    if (claims.omitsGroups()) {
+      throw refused(
+          claims.name(),
+          "groups left out",
+          "The provider left your groups out, since you are in too many. Ask an admin.");
+    }
+    directory.current();
+    Optional<Account> admitted = store.change(() -> admit(claims));
+    Account account = admitted.orElse(null);
+    if (account != null && account.disabled()) {
+      throw refused(account.name(), "disabled", "Your account here is disabled. Ask an admin.");
+    }
+    if (account == null || claims.role(null) == null) {
+      throw refused(
+          account == null ? claims.name() : account.name(),
+          "in none of the groups",
+          "You are in none of the groups that may use Enlace. Ask an admin.");
+    }
+    audit.record(account.name(), "sign_in.succeeded", account.name(), "provider");
+    return authenticator.asPerson(account);
+  }
+
+  /** The person's account, brought up to date. Empty for a stranger who gets none. */
+  private Optional<Account> admit(Claims claims) {
+    Account account = store.known(settings.issuer(), claims.subject()).orElse(null);
+    Role role = claims.role(account == null ? null : account.role());
+    if (account == null) {
+      if (role == null) {
+        return Optional.empty();
+      }
+      account = store.add(ACTOR, freeName(claims.name()), role, false);
+      identities.set(account, claims.subject());
+    } else if (account.disabled()) {
+      return Optional.of(account);
+    } else if (role == null) {
+      store.endSessions(account);
+    } else if (role != Role.ADMIN
+        && account.role() == Role.ADMIN
+        && (store.isInSetting(account) || !store.hasAdminBeside(account.id()))) {
+      audit.record(
+          ACTOR,
+          "account.role_kept",
+          account.name(),
+          "the last admin cannot become " + role.text());
+    } else {
+      store.setRole(ACTOR, account, role);
+    }
+    teams.followGroups(account, claims.groups());
+    return Optional.of(store.byId(account.id()));
+  }
+
+  private String freeName(String wanted) {
+    return IntStream.iterate(1, number -> number + 1)
+        .mapToObj(number -> number == 1 ? wanted : wanted + " (" + number + ")")
+        .filter(name -> directory.alike(name).isEmpty() && store.named(name).isEmpty())
+        .findFirst()
+        .orElseThrow();
+  }
+
+  private Problem refused(String name, String cause, String detail) {
+    audit.record(null, "sign_in.failed", name, cause);
+    return new Problem(ErrorCode.FORBIDDEN, detail);
+  }
+
+  private Provider provider() {
+    if (!isSetUp()) {
+      throw Identities.noProvider(ErrorCode.NOT_FOUND);
+    }
+    return provider.get();
+  }
+}

@@ -1,0 +1,81 @@
+package dev.enlace.transfer;
+
+import dev.enlace.account.Account;
+import dev.enlace.account.Actor;
+import dev.enlace.account.Directory;
+import dev.enlace.account.Ownership;
+import dev.enlace.account.Team;
+import dev.enlace.people.Accounts;
+import dev.enlace.people.Teams;
+import dev.enlace.problem.ErrorCode;
+import dev.enlace.problem.Problem;
+import dev.enlace.text.Texts;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Decides whose each imported link is. It serves one import. */
+final class Owners {
+  /** How a row's link is owned, and the name of its creator. */
+  record Owner(Ownership ownership, @Nullable String name) {}
+
+  private final Directory directory;
+  private final Accounts accounts;
+  private final Teams teams;
+  private final Actor actor;
+  private final boolean dryRun;
+
+  /** No more than there can be accounts. */
+  private final Map<String, String> restored = new HashMap<>();
+
+  Owners(Directory directory, Accounts accounts, Teams teams, Actor actor, boolean dryRun) {
+    this.directory = directory.current();
+    this.accounts = accounts;
+    this.teams = teams;
+    this.actor = actor;
+    this.dryRun = dryRun;
+  }
+
+  /** An admin brings an export back with its owners and teams, and makes those that are missing. */
+  Owner of(Row row) {
+    Integer team = team(Texts.optional(row.get(Column.TEAM), "team", Account.LONGEST_NAME));
+    if (!row.own() || !actor.isAdmin()) {
+      return new Owner(new Ownership(actor.account(), team), actor.name());
+    }
+    String name = Texts.optional(row.get(Column.OWNER), "owner", Account.LONGEST_NAME);
+    return new Owner(new Ownership(name == null ? null : idOf(name), team), name);
+  }
+
+  private String idOf(String name) {
+    Account known = directory.named(name);
+    if (known != null) {
+      return known.id();
+    }
+    return dryRun
+        ? name
+        : restored.computeIfAbsent(name, missing -> accounts.restore(actor, missing));
+  }
+
+  private @Nullable Integer team(@Nullable String name) {
+    Team known = name == null ? null : directory.team(name);
+    if (known != null) {
+      actor.requireMemberOf(known);
+      return known.id();
+    }
+    if (name != null && !actor.isAdmin()) {
+      throw Problem.invalid(
+          "team",
+          Problem.quote(name) + " is no team here. Ask an admin to make it, or empty the cell.");
+    }
+    return name == null || dryRun
+        ? null
+        : directory.requireTeam(teams.create(actor, name).name(), ErrorCode.INVALID_FIELD).id();
+  }
+
+  /** Call once the links are stored, so that this node shows their owners by name. */
+  void finish() {
+    if (!restored.isEmpty()) {
+      directory.current();
+    }
+  }
+}

@@ -1,0 +1,74 @@
+package dev.enlace.audit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.enlace.support.Answer;
+import dev.enlace.support.Client;
+import dev.enlace.support.Node;
+import dev.enlace.support.Tab;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class AuditTest {
+  private final Node node = Node.shared();
+
+  @Test
+  void everyKindOfChangeIsRecordedOnceAndARefusalIsNot() {
+    Client admin = node.as("audited", "admin");
+    for (int twice = 0; twice < 2; twice++) {
+      admin.post("/api/accounts", "name", "watched");
+      admin.call("PATCH", "/api/accounts/watched", "role", "viewer");
+      admin.post("/api/teams", "name", "watchers");
+      admin.call("PUT", "/api/teams/watchers/members/watched");
+      admin.post("/api/domains", "host", "audit.example");
+      admin.post("/api/blocked-hosts", "host", "audit-bad.example");
+    }
+    admin
+        .delete(
+            "/api/keys/"
+                + admin.post("/api/keys", "name", "watched", "role", "viewer").number("id"))
+        .is(204);
+    admin.call("PATCH", "/api/accounts/watched", "disabled", true).is(200);
+    admin.delete("/api/domains/audit.example").is(204);
+    admin.delete("/api/blocked-hosts/audit-bad.example").is(204);
+    admin.upload("?dry_run=true", "https://example.com/audited").is(200);
+    admin.upload("", "https://example.com/audited").is(200);
+    admin.get("/api/exports?owner=audited").is(200);
+    Tab.withKey(node.http(), admin.key());
+
+    assertThat(admin.get("/api/audit?actor=audited").each("items", "action"))
+        .containsExactly(
+            "sign_in.succeeded",
+            "export.started",
+            "import.started",
+            "block.removed",
+            "domain.removed",
+            "account.disabled",
+            "key.revoked",
+            "key.issued",
+            "block.added",
+            "domain.added",
+            "team.member_added",
+            "team.created",
+            "account.role_changed",
+            "account.created");
+  }
+
+  @Test
+  void itPagesAndFiltersByKind() {
+    Client admin = node.as("pager", "admin");
+    List.of("page-1", "page-2", "page-3")
+        .forEach(name -> admin.post("/api/teams", "name", name).is(201));
+    admin.post("/api/accounts", "name", "no-team").is(201);
+
+    Answer first = admin.get("/api/audit?actor=pager&action=team&limit=2");
+
+    assertThat(first.each("items", "subject")).containsExactly("page-3", "page-2");
+    assertThat(
+            admin
+                .get("/api/audit?actor=pager&action=team&cursor=" + first.text("next_cursor"))
+                .each("items", "subject"))
+        .containsExactly("page-1");
+    admin.get("/api/audit?cursor=x").refused(400, "invalid_field", "cursor");
+  }
+}
