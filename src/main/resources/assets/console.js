@@ -18,13 +18,13 @@ function preparePicker(picker) {
   const instant = picker.nextElementSibling;
   const time = new Date(instant.value);
   if (!isNaN(time)) picker.value = new Date(time - time.getTimezoneOffset() * 60000).toISOString().slice(0, 16);
-  const initial = picker.value;
+  const initial = { shown: picker.value, instant: picker.value && instant.value };
   picker.form.addEventListener("submit", (event) => {
     if (picker.validity.badInput) {
       event.preventDefault();
       picker.reportValidity();
-    } else if (picker.value !== initial) {
-      instant.value = picker.value && (new Date(picker.value).toJSON() ?? picker.value);
+    } else {
+      instant.value = picker.value === initial.shown ? initial.instant : picker.value && (new Date(picker.value).toJSON() ?? picker.value);
     }
   });
 }
@@ -101,8 +101,67 @@ for (const button of all("[data-copy]")) {
   });
 }
 
-for (const form of all("[data-confirm]")) {
-  form.addEventListener("submit", (event) => confirm(form.dataset.confirm) || event.preventDefault());
+// A page that the browser has kept would show a state, and offer forms, that no longer hold.
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+
+// Reloading a page that answers a form must not send that form again, nor tick links that were refused once.
+if (document.body.dataset.sent || new URLSearchParams(location.search).has("failed")) {
+  history.replaceState(null, "", document.querySelector("[data-address]")?.dataset.address ?? location.href);
+}
+
+(document.querySelector("[role=alert]") ?? document.querySelector("[aria-invalid], small.error"))?.scrollIntoView({ block: "center" });
+
+const editor = document.querySelector("#edit[action*='/links/']");
+let edited = Boolean(editor?.dataset.unsaved);
+editor?.addEventListener("input", () => (edited = true));
+editor?.addEventListener("click", ({ target }) => (edited ||= target.matches("[data-remove], [data-up]")));
+addEventListener("beforeunload", (event) => edited && event.preventDefault());
+
+// Last of a form's listeners. A second click is dropped, so that the answer to the first is the one shown.
+let sentAt = -Infinity;
+document.addEventListener("submit", (event) => {
+  const { target: form, submitter } = event;
+  if (event.defaultPrevented) return;
+  const isChange = form.getAttribute("method") === "post";
+  const questions = [edited && form !== editor && "Your changes to the settings are not saved. Go on without them?", submitter?.dataset.confirm ?? form.dataset.confirm];
+  if ((isChange && performance.now() - sentAt < 5000) || !questions.every((question) => !question || confirm(question))) return event.preventDefault();
+  edited = false;
+  if (isChange) sentAt = performance.now();
+});
+
+const bulk = document.querySelector("#bulk:has(.actions)");
+if (bulk) {
+  const boxes = [...bulk.querySelectorAll("[name=link]")];
+  const every = bulk.querySelector("#all");
+  const action = bulk.querySelector("#do");
+  const show = ({ target }) => {
+    if (target === every) for (const box of boxes) box.checked = every.checked;
+    const chosen = boxes.filter((box) => box.checked).length;
+    Object.assign(every, { checked: chosen === boxes.length, indeterminate: chosen > 0 && chosen < boxes.length });
+    bulk.querySelector("output").value = chosen;
+    for (const field of bulk.querySelectorAll("[data-for]")) field.hidden = !field.dataset.for.split(" ").includes(action.value);
+    bulk.querySelector("[name=tags]").required = action.value.endsWith("tag");
+    bulk.dataset.confirm = action.value === "delete" ? `Delete ${chosen === 1 ? "this link" : `these ${chosen} links`}?` : "";
+  };
+  bulk.addEventListener("change", show);
+  show({});
+}
+
+// A field of several tags gets each suggestion after the tags that it has already.
+let usualTags;
+for (const field of all("[data-tags]")) {
+  const list = Object.assign(document.createElement("datalist"), { id: `${field.id}-tags` });
+  field.parentElement.append(list);
+  field.setAttribute("list", list.id);
+  const suggest = async () => {
+    usualTags ??= fetch(new URL("../tags/usual", import.meta.url), { redirect: "error" }).then((answer) => answer.json()).catch(() => []);
+    const tags = await usualTags;
+    const earlier = field.dataset.tags === "several" ? field.value.match(/^(.*,\s*)?/)[0] : "";
+    const had = earlier.split(",").map((tag) => tag.trim());
+    list.replaceChildren(...tags.filter((tag) => !had.includes(tag)).map((tag) => new Option("", earlier + tag)));
+  };
+  field.addEventListener("focus", suggest);
+  field.addEventListener("input", suggest);
 }
 
 // A form that met an ended session waits in this tab, also through a visit to the provider.
@@ -133,7 +192,7 @@ if (importer) {
   importer.addEventListener("input", () => (run.disabled = true));
 
   const showProgress = async () => {
-    const [running] = await (await fetch(importer.action)).json();
+    const [running] = await (await fetch(`${importer.action}/running`)).json();
     if (running?.total) bar.value = (running.created + running.unchanged + running.rejected) / running.total;
   };
 

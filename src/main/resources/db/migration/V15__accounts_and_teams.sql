@@ -27,8 +27,14 @@ insert into accounts (id, name, role, role_from_keys)
 select name, name, coalesce(role, case name when 'admin' then 'ADMIN' else 'EDITOR' end), true
 from (select name from owners union select name from api_keys union select account from imports union select 'admin') names
   -- The roles' alphabetical order is their rank.
-  left join (select name, min(role) as role from api_keys where revoked_at is null group by name) keys using (name)
+  left join (select name, min(role) as role from api_keys where revoked_at is null and (expires_at is null or expires_at > now())
+    group by name) keys using (name)
 where name is not null;
+
+-- Every invitation ever made, so that a form which is sent again cannot open one that has ended.
+create table invitations (
+  sha256 text primary key
+);
 
 create table teams (
   id   integer generated always as identity primary key,
@@ -56,13 +62,17 @@ create table audit_log (
   actor   text,
   action  text not null,
   subject text,
-  detail  text
+  detail  text,
+  -- The accounts that had those two names at the time.
+  actor_id   text,
+  subject_id text
 );
 create index audit_log_by_age on audit_log (at);
 
 alter table api_keys
   add column label     text,
   add column issued_by text,
+  add column issued_with bigint,
   add column ending    text,
   -- A viewer's key that reads no more than an editor of its account would.
   add column confined  boolean not null default false;

@@ -37,6 +37,7 @@ class ArchitectureTest {
           "qr",
           "link",
           "search",
+          "bulk",
           "analytics",
           "click",
           "access",

@@ -10,10 +10,11 @@ import dev.enlace.postgres.Timestamps;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
 import java.time.Clock;
-import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.commons.lang3.RandomStringUtils;
+import org.springframework.jdbc.core.namedparam.MapSqlParameterSource;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -27,11 +28,14 @@ public class AccountStore {
   /** Every node holds them all in memory. */
   private static final int MOST = 20_000;
 
-  private static final String WORKING_ADMIN =
+  /** A key's id, or 0 for a person who can sign in. */
+  private static final String ADMINS_WAYS_IN =
       """
-      select exists (
-        select from accounts a where role = 'ADMIN' and not disabled and id <> ? and (password_hash is not null or issuer = ? or exists (
-          select from api_keys k where k.name = a.id and k.role = 'ADMIN' and revoked_at is null and (expires_at is null or expires_at > ?))))
+      select way from accounts a, lateral (
+        select 0 as way where password_hash is not null or issuer = :issuer
+        union all
+        select id from api_keys k where k.name = a.id and k.role = 'ADMIN' and revoked_at is null and (expires_at is null or expires_at > :now)) ways
+      where role = 'ADMIN' and not disabled and id <> :except
       """;
 
   private final JdbcClient jdbc;
@@ -84,12 +88,35 @@ public class AccountStore {
             }));
   }
 
-  public boolean hasAdminBeside(String id) {
+  private boolean hasAdminBeside(String id) {
     return adminKey.isGiven()
-        || jdbc.sql(WORKING_ADMIN)
-            .params(Arrays.asList(id, provider.issuer(), Timestamps.sql(clock.instant())))
+        || jdbc.sql("select exists (" + ADMINS_WAYS_IN + ")")
+            .paramSource(ways(id))
             .query(Boolean.class)
             .single();
+  }
+
+  /** The key without which no admin could get in, if there is one. */
+  Optional<Long> lastAdminKey() {
+    List<Long> ways =
+        adminKey.isGiven()
+            ? List.of()
+            : jdbc.sql(ADMINS_WAYS_IN + " limit 2")
+                .paramSource(ways(""))
+                .query((row, n) -> row.getLong(1))
+                .list();
+    return ways.size() == 1 ? Optional.of(ways.get(0)) : Optional.empty();
+  }
+
+  private MapSqlParameterSource ways(String except) {
+    return new MapSqlParameterSource("except", except)
+        .addValue("issuer", provider.issuer())
+        .addValue("now", Timestamps.sql(clock.instant()));
+  }
+
+  /** Whether it must stay an admin, and enabled. */
+  public boolean isIndispensable(Account account) {
+    return isInSetting(account) || (account.role() == Role.ADMIN && !hasAdminBeside(account.id()));
   }
 
   public Account byId(String id) {
@@ -116,13 +143,22 @@ public class AccountStore {
       throw new Problem(
           ErrorCode.LIMIT_REACHED, "There are " + MOST + " accounts already, which is the most.");
     }
+    if (name.equals(Audit.PROVIDER)) {
+      throw Problem.invalid("name", "is what the audit log calls the provider. Choose another.");
+    }
+    Account account =
+        jdbc.sql(
+                "insert into accounts (id, name, role, role_from_keys) values (?, ?, ?, ?)"
+                    + " returning *")
+            .params(
+                "a_" + RandomStringUtils.secure().nextAlphanumeric(10),
+                name,
+                role.name(),
+                roleFromKeys)
+            .query(Account::read)
+            .single();
     audit.record(by, "account.created", name, role.text());
-    return jdbc.sql(
-            "insert into accounts (id, name, role, role_from_keys) values (?, ?, ?, ?) returning *")
-        .params(
-            "a_" + RandomStringUtils.secure().nextAlphanumeric(10), name, role.name(), roleFromKeys)
-        .query(Account::read)
-        .single();
+    return account;
   }
 
   /** Gives the account a role of its own, and lowers its keys to that for good. */
@@ -150,12 +186,35 @@ public class AccountStore {
     }
   }
 
-  /** For an account whose role is that of its highest key. */
-  void raise(String by, Account account, Role role) {
-    jdbc.sql("update accounts set role = ? where id = ?")
-        .params(role.name(), account.id())
-        .update();
-    recordRole(by, account, role);
+  /**
+   * Gives an account whose role nobody has set that of its highest live key. Without one, it is no
+   * admin.
+   */
+  Account followKeys(String by, Account account) {
+    Role role =
+        isInSetting(account)
+            ? Role.ADMIN
+            : jdbc.sql(
+                    "select role from api_keys where name = ? and revoked_at is null and"
+                        + " (expires_at is null or expires_at > ?) order by role limit 1")
+                .param(account.id())
+                .param(Timestamps.sql(clock.instant()))
+                .query(Role.class)
+                .optional()
+                .orElse(account.role() == Role.ADMIN ? Role.EDITOR : account.role());
+    if (account.roleFromKeys() && role != account.role()) {
+      jdbc.sql("update accounts set role = ? where id = ?")
+          .params(role.name(), account.id())
+          .update();
+      recordRole(by, account, role);
+    }
+    return byId(account.id());
+  }
+
+  /** Before a person gets the account: from then on, its keys do not set its role. */
+  public void fixRole(String by, Account account) {
+    Account present = followKeys(by, account);
+    setRole(by, present, isInSetting(present) ? Role.ADMIN : present.role());
   }
 
   private void recordRole(String by, Account account, Role role) {

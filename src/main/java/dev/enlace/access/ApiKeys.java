@@ -58,6 +58,7 @@ public class ApiKeys {
    * A key's record. The {@code key} itself is there only in the answer that issues it.
    *
    * @param confined whether a viewer's key reads only its account's and its teams' links
+   * @param issuedWith the id of the key that made it, if one did
    * @param ending its last characters, or null for a key of the first release
    */
   public record Key(
@@ -68,6 +69,7 @@ public class ApiKeys {
       boolean confined,
       @Nullable String label,
       @Nullable String issuedBy,
+      @Nullable Long issuedWith,
       @Nullable String ending,
       @Schema(allowableValues = {"active", "suspended", "expired", "revoked"}) String status,
       Instant createdAt,
@@ -114,7 +116,16 @@ public class ApiKeys {
   public Key issue(Actor actor, NewKey request, @Nullable String seed) {
     actor.requireAccount();
     Wanted wanted = actor.isAdmin() ? read(request) : readOwn(actor, request);
-    String key = "enl_" + Secrets.from(seed, request.toString());
+    String key =
+        "enl_"
+            + Secrets.from(
+                seed,
+                new Wanted(
+                        wanted.name().equals(actor.name()) ? "" : wanted.name(),
+                        wanted.role(),
+                        wanted.expiry(),
+                        wanted.label())
+                    .toString());
     return accounts.change(
         () ->
             find(key)
@@ -133,9 +144,10 @@ public class ApiKeys {
                               key,
                               account.id(),
                               wanted,
-                              actor.name(),
+                              actor,
                               wanted.role() == Role.VIEWER && !actor.seesAll());
                       audit.record(actor.name(), "key.issued", account.name(), describe(stored));
+                      accounts.followKeys(actor.name(), account);
                       return stored;
                     }));
   }
@@ -164,7 +176,7 @@ public class ApiKeys {
           "must be your own account. Only an admin issues keys for others.");
     }
     requireAtMost(wanted.role(), actor.role());
-    Instant until = actor.until();
+    Instant until = actor.key() == null ? null : actor.key().until();
     if (until != null && wanted.expiry() != null && wanted.expiry().isAfter(until)) {
       throw Problem.inField(
           ErrorCode.FORBIDDEN,
@@ -200,16 +212,14 @@ public class ApiKeys {
             .named(wanted.name())
             .orElseGet(() -> accounts.add(admin.name(), wanted.name(), wanted.role(), true))
             .requireEnabled("name");
-    if (wanted.role().isAbove(account.role())) {
-      if (!account.roleFromKeys()) {
-        throw Problem.invalid(
-            "role",
-            "cannot be more than the account's, which is "
-                + account.role().text()
-                + ". Change that first.");
-      }
-      accounts.raise(admin.name(), account, wanted.role());
+    if (wanted.role().isAbove(account.role()) && !account.roleFromKeys()) {
+      throw Problem.invalid(
+          "role",
+          "cannot be more than the account's, which is "
+              + account.role().text()
+              + ". Change that first.");
     }
+
     return account;
   }
 
@@ -277,6 +287,11 @@ public class ApiKeys {
         .list();
   }
 
+  /** The id of the one key that an admin cannot revoke, or 0. */
+  public long indispensable(Actor actor) {
+    return actor.isAdmin() ? accounts.lastAdminKey().orElse(0L) : 0;
+  }
+
   public void revoke(Actor actor, long id) {
     String own = actor.requireAccount();
     accounts.change(
@@ -298,13 +313,18 @@ public class ApiKeys {
           if (key.role().isAbove(actor.role())) {
             throw new Problem(ErrorCode.FORBIDDEN, "A key cannot revoke one with a higher role.");
           }
-          return audit.recordUpdate(
-              actor.name(),
-              "key.revoked",
-              key.name(),
-              describe(key),
-              jdbc.sql("update api_keys set revoked_at = ? where id = ? and revoked_at is null")
-                  .params(Arrays.asList(Timestamps.sql(Times.now(clock)), id)));
+          boolean revoked =
+              audit.recordUpdate(
+                  actor.name(),
+                  "key.revoked",
+                  key.name(),
+                  describe(key),
+                  jdbc.sql("update api_keys set revoked_at = ? where id = ? and revoked_at is null")
+                      .params(Arrays.asList(Timestamps.sql(Times.now(clock)), id)));
+          accounts
+              .named(key.name())
+              .ifPresent(account -> accounts.followKeys(actor.name(), account));
+          return revoked;
         });
   }
 
@@ -339,10 +359,10 @@ public class ApiKeys {
   }
 
   private Key store(
-      String key, String account, Wanted wanted, @Nullable String issuer, boolean confined) {
+      String key, String account, Wanted wanted, @Nullable Actor issuer, boolean confined) {
     jdbc.sql(
             "insert into api_keys (name, role, sha256, created_at, expires_at, label, issued_by,"
-                + " ending, confined) values (?, ?, ?, ?, ?, ?, ?, ?, ?)")
+                + " issued_with, ending, confined) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")
         .params(
             Arrays.asList(
                 account,
@@ -351,7 +371,8 @@ public class ApiKeys {
                 Timestamps.sql(Times.now(clock)),
                 Timestamps.sql(wanted.expiry()),
                 wanted.label(),
-                issuer,
+                issuer == null ? null : issuer.name(),
+                issuer == null || issuer.key() == null ? null : issuer.key().id(),
                 key.substring(Math.max(0, key.length() - ENDING)),
                 confined))
         .update();
@@ -375,6 +396,7 @@ public class ApiKeys {
         row.getBoolean("confined"),
         row.getString("label"),
         row.getString("issued_by"),
+        row.getObject("issued_with", Long.class),
         row.getString("ending"),
         status,
         requireNonNull(Timestamps.read(row, "created_at")),

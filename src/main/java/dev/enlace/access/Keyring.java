@@ -107,7 +107,7 @@ class Keyring {
             account.id(),
             directory.teamsOf(account.id()),
             key.role() != Role.EDITOR && !key.confined(),
-            key.expiresAt()),
+            key.id() == FROM_SETTING ? null : new Actor.Key(key.id(), key.expiresAt())),
         account.generation(),
         digest);
   }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param name the account's present name, or the network address of a caller without one
  * @param account the account's id, which owns the links that this caller makes
  * @param seesAll false if it sees only its own and its teams' links
- * @param until when the key that it came with expires
+ * @param key the one that it came with, if any
  */
 public record Actor(
     String name,
@@ -20,7 +20,10 @@ public record Actor(
     @Nullable String account,
     Set<Integer> teams,
     boolean seesAll,
-    @Nullable Instant until) {
+    @Nullable Key key) {
+  /** A key's id, and its expiry. */
+  public record Key(long id, @Nullable Instant until) {}
+
   public static Actor withoutAccount(String address, boolean mayCreate) {
     return new Actor(address, mayCreate ? Role.GUEST : Role.ANONYMOUS, null, Set.of(), false, null);
   }

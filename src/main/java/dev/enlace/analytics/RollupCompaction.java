@@ -7,6 +7,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.function.IntSupplier;
 import java.util.stream.IntStream;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.scheduling.annotation.Scheduled;
@@ -17,11 +18,14 @@ import org.springframework.transaction.support.TransactionTemplate;
  * Folds old rollups into coarser ones and drops the oldest, on one node at a time, in small steps.
  */
 @Component
-class RollupCompaction {
+public class RollupCompaction {
   private static final Duration QUARTERS_KEPT = Duration.ofDays(7);
   private static final Duration HOURS_KEPT = Duration.ofDays(35);
   private static final int ROWS_PER_STEP = 1000;
   private static final int MOST_STEPS = 50;
+
+  /** How far another node's clock may be ahead. */
+  private static final Duration CLOCK_SKEW = Duration.ofMinutes(5);
 
   private final Duration retention;
   private final Rollups rollups;
@@ -65,12 +69,39 @@ class RollupCompaction {
             : IntStream.of(Rollups.QUARTER, Rollups.HOUR, Rollups.DAY)
                 .map(minutes -> rollups.delete(minutes, today.minus(retention), ROWS_PER_STEP))
                 .sum();
-    return dropped
-        + rollups.fold(
+    return dropped + fold(clock.instant(), "true");
+  }
+
+  private int fold(Instant now, String links) {
+    return rollups.fold(
             Rollups.QUARTER,
             Rollups.HOUR,
-            clock.instant().truncatedTo(ChronoUnit.HOURS).minus(QUARTERS_KEPT),
+            now.truncatedTo(ChronoUnit.HOURS).minus(QUARTERS_KEPT),
+            links,
             ROWS_PER_STEP)
-        + rollups.fold(Rollups.HOUR, Rollups.DAY, today.minus(HOURS_KEPT), ROWS_PER_STEP);
+        + rollups.fold(
+            Rollups.HOUR,
+            Rollups.DAY,
+            now.truncatedTo(ChronoUnit.DAYS).minus(HOURS_KEPT),
+            links,
+            ROWS_PER_STEP);
+  }
+
+  /**
+   * Removes a link's rows, and its share of the sums. Both are first folded alike, so that each of
+   * its rows has its sum. Call it under {@link Rollups#lock}.
+   */
+  public void remove(long linkId) {
+    Instant now = clock.instant().plus(CLOCK_SKEW);
+    untilNone(() -> fold(now, "link_id in (%d, %d)".formatted(linkId, Rollups.ALL_LINKS)));
+    IntStream.of(Rollups.QUARTER, Rollups.HOUR, Rollups.DAY)
+        .forEach(minutes -> untilNone(() -> rollups.remove(linkId, minutes, ROWS_PER_STEP / 4)));
+  }
+
+  private static void untilNone(IntSupplier step) {
+    int rows;
+    do {
+      rows = step.getAsInt();
+    } while (rows > 0);
   }
 }

@@ -3,6 +3,7 @@ package dev.enlace.analytics;
 import static java.util.Objects.requireNonNull;
 
 import dev.enlace.postgres.Timestamps;
+import dev.enlace.text.Times;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -10,6 +11,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
@@ -66,10 +68,10 @@ public class Rollups {
   }
 
   /** Moves some rows from before the time into longer periods. Returns how many. */
-  int fold(int minutes, int intoMinutes, Instant before, int mostRows) {
+  int fold(int minutes, int intoMinutes, Instant before, String links, int mostRows) {
     var tallies = new HashMap<Slot, Tally>();
     List<Long> moved =
-        oldest(minutes, before, mostRows, " returning *")
+        oldest(minutes, before, links, mostRows, " returning *")
             .query(
                 (row, n) -> {
                   add(
@@ -83,28 +85,60 @@ public class Rollups {
     return moved.size();
   }
 
+  /** Deletes some of a link's rows, and takes them out of the sums. Returns how many. */
+  int remove(long linkId, int minutes, int mostRows) {
+    var own = new HashMap<Slot, Tally>();
+    oldest(minutes, Times.LATEST, "link_id = " + linkId, mostRows, " returning *")
+        .query(
+            row -> {
+              Slot slot = slot(row, minutes);
+              add(
+                  row,
+                  own.computeIfAbsent(
+                      new Slot(ALL_LINKS, slot.epochSecond(), slot.bot()), sum -> new Tally()),
+                  minutes);
+            });
+    var sums = new HashMap<Slot, Tally>();
+    addStored(own.keySet(), minutes, sums);
+    sums.forEach((slot, sum) -> sum.subtract(requireNonNull(own.get(slot))));
+    write(sums, minutes);
+    jdbc.sql("delete from click_rollups where link_id = ? and clicks = 0")
+        .param(ALL_LINKS)
+        .update();
+    return own.size();
+  }
+
   int delete(int minutes, Instant before, int mostRows) {
-    return oldest(minutes, before, mostRows, "").update();
+    return oldest(minutes, before, "true", mostRows, "").update();
   }
 
   private JdbcClient.StatementSpec oldest(
-      int minutes, Instant before, int mostRows, String ending) {
+      int minutes, Instant before, String links, int mostRows, String ending) {
     return jdbc.sql(
             "delete from click_rollups where ctid = any (array(select ctid from click_rollups where"
-                + " minutes = ? and starts_at < ? order by starts_at limit ?))"
+                + " minutes = ? and starts_at < ? and "
+                + links
+                + " order by starts_at limit ?))"
                 + ending)
         .params(Arrays.asList(minutes, Timestamps.sql(before), mostRows));
   }
 
   private void merge(Map<Slot, Tally> tallies, int minutes) {
-    if (tallies.isEmpty()) {
-      return;
+    if (!tallies.isEmpty()) {
+      addStored(tallies.keySet(), minutes, tallies);
+      tallies.values().forEach(tally -> tally.keepLargest(MOST_NAMES));
+      write(tallies, minutes);
     }
-    List<Object> slots =
-        List.of(
-            tallies.keySet().stream().mapToLong(Slot::linkId).toArray(),
-            tallies.keySet().stream().mapToLong(Slot::epochSecond).toArray(),
-            tallies.keySet().stream().map(Slot::bot).toArray(Boolean[]::new));
+  }
+
+  private static List<Object> columns(Set<Slot> slots) {
+    return List.of(
+        slots.stream().mapToLong(Slot::linkId).toArray(),
+        slots.stream().mapToLong(Slot::epochSecond).toArray(),
+        slots.stream().map(Slot::bot).toArray(Boolean[]::new));
+  }
+
+  private void addStored(Set<Slot> slots, int minutes, Map<Slot, Tally> tallies) {
     jdbc.sql(
             """
             select r.* from %s) s (link_id, second, bot), lateral (
@@ -112,13 +146,15 @@ public class Rollups {
                 and starts_at = to_timestamp(s.second) and minutes + 0 = ? limit 1) r
             """
                 .formatted(SLOTS))
-        .params(slots)
+        .params(columns(slots))
         .param(minutes)
         .query(
             row -> {
-              add(row, requireNonNull(tallies.get(slot(row, minutes))), minutes);
+              add(row, tallies.computeIfAbsent(slot(row, minutes), slot -> new Tally()), minutes);
             });
-    tallies.values().forEach(tally -> tally.keepLargest(MOST_NAMES));
+  }
+
+  private void write(Map<Slot, Tally> tallies, int minutes) {
     jdbc.sql(
             """
             insert into click_rollups
@@ -131,7 +167,7 @@ public class Rollups {
             """
                 .formatted(SLOTS))
         .param(minutes)
-        .params(slots)
+        .params(columns(tallies.keySet()))
         .param(tallies.values().stream().mapToLong(Tally::clicks).toArray())
         .param(tallies.values().stream().mapToLong(Tally::unclassified).toArray())
         .param(tallies.values().stream().map(Tally::json).toArray(String[]::new))

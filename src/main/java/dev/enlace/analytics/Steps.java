@@ -72,6 +72,19 @@ final class Steps {
     counts.merge(epochSecond, new Counts(clicks, unclassified), Counts::plus);
   }
 
+  void subtract(Steps part) {
+    part.counts.forEach(
+        (second, less) ->
+            counts.computeIfPresent(
+                second,
+                (same, now) ->
+                    now.clicks <= less.clicks
+                        ? null
+                        : new Counts(
+                            now.clicks - less.clicks,
+                            Math.max(0, now.unclassified - less.unclassified))));
+  }
+
   /** As a row that starts at this time stores them. */
   String json(long startSecond) {
     return JsonMapper.shared()

@@ -91,6 +91,38 @@ final class Tally {
         });
   }
 
+  /**
+   * Takes out clicks that were added once. Either side may have moved their names into "other"
+   * since, so no breakdown is left larger than the clicks.
+   */
+  void subtract(Tally part) {
+    clicks = Math.max(0, clicks - part.clicks);
+    unclassified = Math.max(0, Math.min(clicks, unclassified - part.unclassified));
+    steps.subtract(part.steps);
+    breakdowns.forEach(
+        (dimension, counts) -> {
+          part.of(dimension)
+              .forEach(
+                  (name, count) ->
+                      take(counts, Dimension.OTHER, count - take(counts, name, count)));
+          long excess = counts.values().stream().mapToLong(Long::longValue).sum() - clicks;
+          for (String name :
+              counts.entrySet().stream()
+                  .sorted(LARGEST_FIRST.reversed())
+                  .map(Map.Entry::getKey)
+                  .toList()) {
+            excess -= take(counts, name, Math.max(0, excess));
+          }
+        });
+  }
+
+  /** Returns how many of them the name had. */
+  private static long take(Map<String, Long> counts, String name, long wanted) {
+    long taken = Math.min(wanted, counts.getOrDefault(name, 0L));
+    counts.computeIfPresent(name, (same, count) -> count == taken ? null : count - taken);
+    return taken;
+  }
+
   String json() {
     return JsonMapper.shared().writeValueAsString(breakdowns);
   }

@@ -4,7 +4,9 @@ import dev.enlace.postgres.Failures;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
 import dev.enlace.server.Responses;
+import dev.enlace.web.Refusals;
 import dev.enlace.web.Servlets;
+import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -26,14 +28,16 @@ import tools.jackson.databind.DatabindException;
 @RestControllerAdvice
 class ApiExceptionHandler {
   private final Failures failures;
+  private final Refusals refusals;
 
-  ApiExceptionHandler(Failures failures) {
+  ApiExceptionHandler(Failures failures, Refusals refusals) {
+    this.refusals = refusals;
     this.failures = failures;
   }
 
   @ExceptionHandler
   void answer(Exception failure, HttpServletRequest request, HttpServletResponse response)
-      throws IOException {
+      throws IOException, ServletException {
     if (failure instanceof AsyncRequestNotUsableException
         || ExceptionUtils.indexOfType(failure, EofException.class) >= 0) {
       return;
@@ -49,7 +53,7 @@ class ApiExceptionHandler {
           .getHeaders()
           .forEach((name, values) -> response.setHeader(name, String.join(", ", values)));
     }
-    Servlets.write(of(failure), response);
+    refusals.write(of(failure), request, response);
   }
 
   private Problem of(Throwable failure) {

@@ -12,6 +12,7 @@ import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
 import dev.enlace.web.AnonymousActors;
 import dev.enlace.web.NoCaching;
+import dev.enlace.web.Refusals;
 import dev.enlace.web.Servlets;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.http.HttpServletRequest;
@@ -156,23 +157,26 @@ class ApiSecurity {
   }
 
   /**
-   * A code may hold slashes, which a route takes as {@code %2F}. Rules and routes both match the
-   * path as it was sent.
+   * A code may hold slashes, which a route takes as {@code %2F}, and a tag also a percent sign or a
+   * semicolon. Rules and routes both match the path as it was sent.
    */
   @Bean
   HttpFirewall firewall() {
     var firewall = new StrictHttpFirewall();
     firewall.setAllowUrlEncodedSlash(true);
+    firewall.setAllowUrlEncodedPercent(true);
+    firewall.setAllowSemicolon(true);
     return firewall;
   }
 
   /** Answers a request that the firewall refuses, such as one with {@code //} in its path. */
   @Bean
-  RequestRejectedHandler malformedRequests() {
+  RequestRejectedHandler malformedRequests(Refusals refusals) {
     return (request, response, e) ->
-        Servlets.write(
+        refusals.write(
             new Problem(
                 ErrorCode.INVALID_REQUEST, "The request is malformed: check its path and headers."),
+            request,
             response);
   }
 }

@@ -2,8 +2,10 @@ package dev.enlace.api;
 
 import dev.enlace.account.Actor;
 import dev.enlace.destination.BlockedHosts;
+import dev.enlace.search.LinkSearch;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.DeleteMapping;
@@ -19,9 +21,14 @@ import org.springframework.web.bind.annotation.RestController;
 @RequestMapping("/api/blocked-hosts")
 @Tag(name = "Blocked hosts")
 class BlockedHostController {
-  private final BlockedHosts hosts;
+  /** {@code links} is null if counting them takes too long. */
+  record Impact(@Nullable Long links) {}
 
-  BlockedHostController(BlockedHosts hosts) {
+  private final BlockedHosts hosts;
+  private final LinkSearch search;
+
+  BlockedHostController(BlockedHosts hosts, LinkSearch search) {
+    this.search = search;
     this.hosts = hosts;
   }
 
@@ -37,6 +44,12 @@ class BlockedHostController {
   @Operation(summary = "List the blocked hosts")
   Items<BlockedHosts.Block> listBlocks(@AuthenticationPrincipal Actor actor) {
     return new Items<>(hosts.list(actor));
+  }
+
+  @GetMapping("/{host}/impact")
+  @Operation(summary = "Count the links that a block of the host would take down")
+  Impact impact(@AuthenticationPrincipal Actor actor, @PathVariable String host) {
+    return new Impact(search.countLeadingTo(actor, host));
   }
 
   @DeleteMapping("/{host}")

@@ -1,8 +1,9 @@
 package dev.enlace.api;
 
 import dev.enlace.server.Responses;
-import dev.enlace.web.Servlets;
+import dev.enlace.web.Refusals;
 import jakarta.servlet.RequestDispatcher;
+import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -13,9 +14,17 @@ import org.springframework.web.bind.annotation.RestController;
 /** Answers the failures that happen outside any controller. */
 @RestController
 class ContainerErrors implements ErrorController {
+  private final Refusals refusals;
+
+  ContainerErrors(Refusals refusals) {
+    this.refusals = refusals;
+  }
+
   @RequestMapping("/api/error")
-  void answer(HttpServletRequest request, HttpServletResponse response) throws IOException {
+  void answer(HttpServletRequest request, HttpServletResponse response)
+      throws IOException, ServletException {
     Object status = request.getAttribute(RequestDispatcher.ERROR_STATUS_CODE);
-    Servlets.write(Responses.forStatus(status instanceof Integer number ? number : 404), response);
+    refusals.write(
+        Responses.forStatus(status instanceof Integer number ? number : 404), request, response);
   }
 }

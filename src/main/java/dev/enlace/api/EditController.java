@@ -1,6 +1,7 @@
 package dev.enlace.api;
 
 import dev.enlace.account.Actor;
+import dev.enlace.link.LinkCorrections;
 import dev.enlace.link.LinkEditor;
 import dev.enlace.link.LinkHistory;
 import dev.enlace.link.LinkPatch;
@@ -21,6 +22,7 @@ import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PatchMapping;
 import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RequestMapping;
@@ -35,6 +37,7 @@ import tools.jackson.databind.node.ObjectNode;
 class EditController {
   private final LinkService links;
   private final LinkEditor editor;
+  private final LinkCorrections corrections;
   private final LinkHistory history;
   private final LinkAnswers answers;
   private final LinkRequests requests;
@@ -42,11 +45,13 @@ class EditController {
   EditController(
       LinkService links,
       LinkEditor editor,
+      LinkCorrections corrections,
       LinkHistory history,
       LinkAnswers answers,
       LinkRequests requests) {
     this.links = links;
     this.editor = editor;
+    this.corrections = corrections;
     this.history = history;
     this.answers = answers;
     this.requests = requests;
@@ -56,7 +61,7 @@ class EditController {
       consumes = {MediaType.APPLICATION_JSON_VALUE, "application/merge-patch+json"},
       produces = MediaType.APPLICATION_JSON_VALUE)
   @Operation(
-      summary = "Change, disable or enable a link. A null clears its field",
+      summary = "Change, rename, disable or enable a link. A null clears its field",
       requestBody =
           @io.swagger.v3.oas.annotations.parameters.RequestBody(
               content = @Content(schema = @Schema(implementation = LinkRequests.PatchJson.class))))
@@ -72,7 +77,7 @@ class EditController {
 
   @DeleteMapping
   @ResponseStatus(HttpStatus.NO_CONTENT)
-  @Operation(summary = "Delete a link for good. Its code is never used again")
+  @Operation(summary = "Delete a link. It can be restored, and its code is never used for another")
   void delete(
       @AuthenticationPrincipal Actor actor,
       @PathVariable String code,
@@ -80,6 +85,41 @@ class EditController {
       @RequestHeader(name = HttpHeaders.IF_MATCH, required = false) @Nullable String ifMatch,
       @RequestParam(required = false) @Nullable String reason) {
     editor.delete(actor, links.keyOf(code, domain), versions(ifMatch), reason);
+  }
+
+  @PostMapping("/restore")
+  @Operation(summary = "Bring a deleted link back as it was")
+  ResponseEntity<LinkJson> restore(
+      @AuthenticationPrincipal Actor actor,
+      @PathVariable String code,
+      @RequestParam(required = false) @Nullable String domain,
+      @RequestHeader(name = HttpHeaders.IF_MATCH, required = false) @Nullable String ifMatch,
+      @RequestParam(required = false) @Nullable String reason) {
+    return answers.of(
+        corrections.restore(actor, links.keyOf(code, domain), versions(ifMatch), reason));
+  }
+
+  @DeleteMapping("/clicks")
+  @ResponseStatus(HttpStatus.NO_CONTENT)
+  @Operation(summary = "Start a link's total and analytics again from zero")
+  void resetClicks(
+      @AuthenticationPrincipal Actor actor,
+      @PathVariable String code,
+      @RequestParam(required = false) @Nullable String domain,
+      @RequestHeader(name = HttpHeaders.IF_MATCH, required = false) @Nullable String ifMatch,
+      @RequestParam(required = false) @Nullable String reason) {
+    corrections.resetClicks(actor, links.keyOf(code, domain), versions(ifMatch), reason);
+  }
+
+  @PostMapping("/erase")
+  @ResponseStatus(HttpStatus.NO_CONTENT)
+  @Operation(summary = "Erase all of a link but its code, for good")
+  void erase(
+      @AuthenticationPrincipal Actor actor,
+      @PathVariable String code,
+      @RequestParam(required = false) @Nullable String domain,
+      @RequestHeader(name = HttpHeaders.IF_MATCH, required = false) @Nullable String ifMatch) {
+    corrections.erase(actor, links.keyOf(code, domain), versions(ifMatch));
   }
 
   @GetMapping("/history")

@@ -8,6 +8,7 @@ import dev.enlace.link.Takedown;
 import dev.enlace.settings.LinkSettings;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A link as clients see it. */
@@ -16,6 +17,7 @@ record LinkJson(
     String shortCode,
     String shortUrl,
     String domain,
+    List<String> formerCodes,
     @JsonUnwrapped LinkSettings settings,
     boolean hasPassword,
     Instant createdAt,
@@ -25,7 +27,9 @@ record LinkJson(
     @Nullable String team,
     boolean disabled,
     Takedown.@Nullable Authority disabledBy,
-    @Nullable String reason) {
+    @Nullable String reason,
+    Takedown.@Nullable Authority deletedBy,
+    boolean erased) {
   static LinkJson of(LinkView link, Domain domain) {
     String code = link.key().code();
     Takedown takedown = link.takedown();
@@ -33,6 +37,7 @@ record LinkJson(
         code,
         domain.shortUrl(code),
         domain.host(),
+        link.formerCodes(),
         link.settings().withPasswordHash(null),
         link.settings().passwordHash() != null,
         link.createdAt(),
@@ -42,6 +47,8 @@ record LinkJson(
         link.team(),
         takedown.isDisabled(),
         takedown.disabledBy(),
-        takedown.reason());
+        takedown.reason(),
+        takedown.deletedBy(),
+        takedown.isErased());
   }
 }

@@ -43,7 +43,8 @@ class LinkRequests {
       @Nullable Boolean disabled,
       @Nullable String reason,
       @Nullable String owner,
-      @Nullable String team) {}
+      @Nullable String team,
+      @Nullable String customAlias) {}
 
   private static final Set<String> NEW_LINK_FIELDS = fieldsOf(NewLinkJson.class);
   private static final Set<String> PATCH_FIELDS = fieldsOf(PatchJson.class);
@@ -72,7 +73,8 @@ class LinkRequests {
         body.has("disabled") ? Boolean.TRUE.equals(given.disabled()) : null,
         given.reason(),
         body.has("owner") ? requireNonNullElse(given.owner(), "") : null,
-        body.has("team") ? requireNonNullElse(given.team(), "") : null);
+        body.has("team") ? requireNonNullElse(given.team(), "") : null,
+        body.has("custom_alias") ? requireNonNullElse(given.customAlias(), "") : null);
   }
 
   private static SettingsInput input(

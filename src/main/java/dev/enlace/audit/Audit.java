@@ -2,6 +2,7 @@ package dev.enlace.audit;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.enlace.account.Account;
 import dev.enlace.account.Actor;
 import dev.enlace.limit.MemoryBudget;
 import dev.enlace.limit.PageSizes;
@@ -30,6 +31,17 @@ import org.springframework.transaction.support.TransactionTemplate;
 /** Who did what, to everything but links. Callers give it names and never a secret. */
 @Component
 public class Audit {
+  /** The actor of what a provider's groups do. No new account can have this name. */
+  public static final String PROVIDER = "/provider";
+
+  private static final String INSERT =
+      """
+      insert into audit_log (at, actor, action, subject, detail, actor_id, subject_id)
+      values (:at, :actor, :action, :subject, left(:detail, :longest), (select id from accounts where name = :actor),
+        (select id from accounts where name = case
+          when :action like 'team.member%' then :detail when split_part(:action, '.', 1) in ('account', 'key', 'sign_in') then :subject end))
+      """;
+
   private static final int USUAL_LIMIT = 100;
   private static final int LONGEST_DETAIL = 600;
   private static final int ENTRY_BYTES = 2000;
@@ -41,6 +53,8 @@ public class Audit {
       @Schema(description = "An action such as key.issued, or a kind such as key")
           @Nullable String action,
       @Nullable String subject,
+      @Schema(description = "Done by or to this account, under any of its names")
+          @Nullable String account,
       @Nullable Integer limit,
       @Nullable String cursor) {}
 
@@ -83,12 +97,13 @@ public class Audit {
   /** Joins the caller's transaction, so that a change and its entry stand or fall together. */
   public void record(
       @Nullable String actor, String action, @Nullable String subject, @Nullable String detail) {
-    jdbc.sql(
-            "insert into audit_log (at, actor, action, subject, detail) values (?, ?, ?, ?, left(?,"
-                + " ?))")
-        .params(
-            Arrays.asList(
-                Timestamps.sql(Times.now(clock)), actor, action, subject, detail, LONGEST_DETAIL))
+    jdbc.sql(INSERT)
+        .param("at", Timestamps.sql(Times.now(clock)))
+        .param("actor", actor)
+        .param("action", action)
+        .param("subject", subject)
+        .param("detail", detail)
+        .param("longest", LONGEST_DETAIL)
         .update();
   }
 
@@ -127,6 +142,7 @@ public class Audit {
             .addValue("actor", Texts.optional(request.actor(), "actor", 300))
             .addValue("action", Texts.optional(request.action(), "action", 100))
             .addValue("subject", Texts.optional(request.subject(), "subject", 300))
+            .addValue("account", Texts.optional(request.account(), "account", Account.LONGEST_NAME))
             .addValue("limit", limit + 1);
     List<Entry> found =
         queries.read(
@@ -138,6 +154,7 @@ public class Audit {
                           and (:actor::text is null or lower(actor) = lower(:actor))
                           and (:action::text is null or :action in (action, split_part(action, '.', 1)))
                           and (:subject::text is null or lower(subject) = lower(:subject))
+                          and (:account::text is null or (select id from accounts where name = :account) in (actor_id, subject_id))
                         order by id desc limit :limit
                         """)
                     .paramSource(filters)

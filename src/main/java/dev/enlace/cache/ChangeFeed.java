@@ -30,10 +30,10 @@ class ChangeFeed {
       """
       select left(md5(concat_ws(' ', extract(epoch from pg_postmaster_start_time()),
                                 d.oid, pg_relation_filenode('links'), p.key)), 16) as incarnation,
-             pg_current_snapshot()::text as snapshot, 0 as xid, 0 as version, 0 as domain_id, null as code
+             pg_current_snapshot()::text as snapshot, 0 as xid, 0 as version, 0 as domain_id, null as code, false as erased
       from pg_database d, code_permutation p where d.datname = current_database()
       union all
-      select null, null, h.xid::text::bigint, h.version, l.domain_id, l.code
+      select null, null, h.xid::text::bigint, h.version, l.domain_id, l.code, l.erased
       from ((select xid, version, link_id from link_history
              where xid >= pg_snapshot_xmax(?::pg_snapshot) and xid < pg_snapshot_xmax(pg_current_snapshot())
              order by xid desc limit %1$d)
@@ -41,21 +41,25 @@ class ChangeFeed {
             (select h.* from pg_snapshot_xip(?::pg_snapshot) running,
                lateral (select xid, version, link_id from link_history where xid = running limit %1$d) h)
             order by xid desc limit %1$d) h,
-        lateral (select domain_id, code from links where id = h.link_id limit 1) l
+        lateral (select domain_id, unnest(code || more_codes) as code, erased from (
+          select domain_id, code, more_codes, deletion = 'ERASED' as erased from links where id = h.link_id limit 1) link) l
       """;
 
   private static final String NEXT_POLL = POLL.formatted(MOST_IN_A_POLL);
   private static final String FIRST_POLL = POLL.formatted(KnownChanges.CAPACITY);
 
-  private record Answer(String incarnation, Snapshot snapshot, List<Change> changes) {}
+  private record Answer(
+      String incarnation, Snapshot snapshot, List<Change> changes, List<LinkKey> erased) {}
 
   private final ConnectionPool pool;
   private final MemoryTier memory;
+  private final RedisTier redis;
   private volatile KnownChanges known = new KnownChanges("");
   private Snapshot seen = Snapshot.NOTHING_SEEN;
   private String awaited = "";
 
-  ChangeFeed(Heartbeat heartbeat, ConnectionPool pool, MemoryTier memory) {
+  ChangeFeed(Heartbeat heartbeat, ConnectionPool pool, MemoryTier memory, RedisTier redis) {
+    this.redis = redis;
     this.pool = pool;
     this.memory = memory;
     heartbeat.watch(
@@ -84,6 +88,9 @@ class ChangeFeed {
         answer.snapshot(), answer.changes(), answer.changes().size() < limit, memory::evict);
     known = next;
     seen = answer.snapshot();
+    // Outdated copies are never served, but those of an erased link must not linger either.
+    answer.changes().forEach(memory::evict);
+    answer.erased().forEach(key -> redis.removeLater(answer.incarnation(), key));
   }
 
   /**
@@ -112,6 +119,7 @@ class ChangeFeed {
     String incarnation = null;
     String snapshot = null;
     var changes = new ArrayList<Change>();
+    var erased = new ArrayList<LinkKey>();
     while (rows.next()) {
       String code = rows.getString("code");
       if (code == null) {
@@ -123,9 +131,12 @@ class ChangeFeed {
                 new LinkKey(rows.getInt("domain_id"), code),
                 rows.getInt("version"),
                 rows.getLong("xid")));
+        if (rows.getBoolean("erased")) {
+          erased.add(changes.get(changes.size() - 1).key());
+        }
       }
     }
     return new Answer(
-        requireNonNull(incarnation), Snapshot.parse(requireNonNull(snapshot)), changes);
+        requireNonNull(incarnation), Snapshot.parse(requireNonNull(snapshot)), changes, erased);
   }
 }

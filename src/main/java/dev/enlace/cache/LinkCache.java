@@ -113,6 +113,14 @@ public class LinkCache {
     unknown.created(key);
   }
 
+  /**
+   * Call after {@link #changed}, to remove the copy in Redis. Every node does so again on its next
+   * poll.
+   */
+  public void erased(LinkKey key) {
+    redis.remove(incarnation(), key);
+  }
+
   /** A name for this incarnation of the database, to keep its entries in Redis apart. */
   public String incarnation() {
     return feed.known().incarnation();

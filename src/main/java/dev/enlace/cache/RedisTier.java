@@ -83,6 +83,17 @@ class RedisTier implements AutoCloseable {
     }
   }
 
+  void remove(String incarnation, LinkKey key) {
+    redis.call(commands -> commands.delete(name(incarnation, key)));
+  }
+
+  /** After this node's own writes that are still queued. */
+  void removeLater(String incarnation, LinkKey key) {
+    if (redis.isAvailable()) {
+      writer.execute(() -> remove(incarnation, key));
+    }
+  }
+
   private static Optional<CachedLink> decode(String json) {
     try {
       return Optional.ofNullable(JsonMapper.shared().readValue(json, CachedLink.class));

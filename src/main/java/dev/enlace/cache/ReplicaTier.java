@@ -32,8 +32,9 @@ class ReplicaTier implements AutoCloseable {
   private static final String FOLLOWS =
       "pg_is_in_recovery() and (select space from incarnation) = ?";
   private static final String FIND =
-      ", pg_snapshot_xmin(pg_current_snapshot())::text::bigint as oldest_running, (select"
-          + " ended from incarnation) as ended from links where domain_id = ? and code = ? and "
+      ", pg_snapshot_xmin(pg_current_snapshot())::text::bigint as oldest_running, (select ended"
+          + " from incarnation) as ended from links where domain_id = ? and code = ? and points_to"
+          + " is null and "
           + FOLLOWS;
 
   private final @Nullable HikariDataSource pool;

@@ -45,6 +45,14 @@ final class ClickMessages {
       if (json.path("version").asInt(0) > Batch.VERSION) {
         throw new IllegalStateException("A batch of clicks waits for a node of a later release");
       }
+      // The first release did not say which version of a link was clicked.
+      for (String list : List.of("totals", "details")) {
+        for (JsonNode item : json.path(list)) {
+          if (item.path("link") instanceof ObjectNode link && !link.has("version")) {
+            link.put("version", 1);
+          }
+        }
+      }
       // A later release may add a breakdown without a new version.
       for (JsonNode detail : json.path("details")) {
         if (detail.path("breakdowns") instanceof ObjectNode breakdowns) {

@@ -1,6 +1,8 @@
 package dev.enlace.click;
 
+import dev.enlace.analytics.RollupCompaction;
 import dev.enlace.analytics.Rollups;
+import dev.enlace.link.StoredClicks;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
@@ -13,7 +15,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 
 /** Applies a batch to Postgres exactly once: its clicks and its number are one transaction. */
 @Component
-class ClickStore implements ClickSink {
+class ClickStore implements ClickSink, StoredClicks {
   private static final String CLAIM =
       """
       insert into click_writers as w values (?, ?, now())
@@ -34,15 +36,24 @@ class ClickStore implements ClickSink {
 
   private static final String LOST =
       """
-      select c.* from unnest(?::bigint[], ?::int[], ?::text[]) c (id, domain_id, code)
-      where (select id from links where domain_id = c.domain_id and code = c.code) is distinct from c.id
+      select c.* from unnest(?::bigint[], ?::int[], ?::text[], ?::int[]) c (id, domain_id, code, version)
+      where (
+        select case when points_to is null then id = c.id and counted_since <= c.version
+          else points_to = c.id and (select counted_since from links where id = c.id) <= c.version end
+        from links where domain_id = c.domain_id and code = c.code) is not true
       """;
 
   private final JdbcClient jdbc;
   private final Rollups rollups;
+  private final RollupCompaction compaction;
   private final TransactionTemplate transaction;
 
-  ClickStore(JdbcClient jdbc, Rollups rollups, TransactionTemplate transaction) {
+  ClickStore(
+      JdbcClient jdbc,
+      Rollups rollups,
+      RollupCompaction compaction,
+      TransactionTemplate transaction) {
+    this.compaction = compaction;
     this.jdbc = jdbc;
     this.rollups = rollups;
     this.transaction = transaction;
@@ -55,6 +66,8 @@ class ClickStore implements ClickSink {
           if (!batch.details().isEmpty()) {
             rollups.lock();
           }
+          // Writers share it. It keeps a reset from coming between their check and their write.
+          jdbc.sql("select pg_advisory_xact_lock_shared(1, 3)").query().singleRow();
           if (jdbc.sql(CLAIM).params(batch.writer(), batch.number()).update() == 1) {
             Set<Clicked> lost = lost(batch);
             List<Batch.Total> totals =
@@ -74,7 +87,18 @@ class ClickStore implements ClickSink {
         });
   }
 
-  /** A restore can lose a link whose clicks are still on their way, and give its id to another. */
+  @Override
+  public void remove(long linkId) {
+    rollups.lock();
+    compaction.remove(linkId);
+    jdbc.sql("select pg_advisory_xact_lock(1, 3)").query().singleRow();
+    jdbc.sql("update click_totals set clicks = 0 where link_id = ?").param(linkId).update();
+  }
+
+  /**
+   * Clicks from before a reset, and those on a link that the restore of a backup has lost, whose id
+   * another may have now.
+   */
   private Set<Clicked> lost(Batch batch) {
     List<Clicked> links =
         Stream.concat(
@@ -86,7 +110,9 @@ class ClickStore implements ClickSink {
         .param(links.stream().mapToLong(Clicked::linkId).toArray())
         .param(links.stream().mapToInt(Clicked::domainId).toArray())
         .param(links.stream().map(Clicked::code).toArray(String[]::new))
-        .query((row, n) -> new Clicked(row.getLong(1), row.getInt(2), row.getString(3)))
+        .param(links.stream().mapToInt(Clicked::version).toArray())
+        .query(
+            (row, n) -> new Clicked(row.getLong(1), row.getInt(2), row.getString(3), row.getInt(4)))
         .set();
   }
 

@@ -45,9 +45,8 @@ class AccountPage {
   ModelAndView issue(
       @AuthenticationPrincipal Actor actor,
       @RequestParam Map<String, String> typed,
-      HttpServletRequest request,
       HttpServletResponse response) {
-    return keys.issue(actor, actor.name(), new Form(typed), () -> show(actor), request, response);
+    return keys.issue(actor, actor.name(), new Form(typed), () -> show(actor), response);
   }
 
   @PostMapping(PAGE + "/{id}/revoke")

@@ -7,11 +7,12 @@ import dev.enlace.domain.Domain;
 import dev.enlace.domain.DomainRegistry;
 import dev.enlace.domain.DomainSettings;
 import dev.enlace.problem.Problem;
-import jakarta.servlet.http.HttpServletRequest;
+import dev.enlace.search.LinkSearch;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -29,12 +30,19 @@ class AdminPages {
 
   private final DomainRegistry registry;
   private final BlockedHosts blocked;
+  private final LinkSearch search;
 
-  AdminPages(KeyForms keys, DomainRegistry registry, BlockedHosts blocked) {
+  AdminPages(KeyForms keys, DomainRegistry registry, BlockedHosts blocked, LinkSearch search) {
+    this.search = search;
     this.keys = keys;
 
     this.registry = registry;
     this.blocked = blocked;
+  }
+
+  @GetMapping
+  ModelAndView first() {
+    return Notices.redirect("/console/admin/people");
   }
 
   @GetMapping("/keys")
@@ -46,10 +54,9 @@ class AdminPages {
   ModelAndView issue(
       @AuthenticationPrincipal Actor actor,
       @RequestParam Map<String, String> typed,
-      HttpServletRequest request,
       HttpServletResponse response) {
     var form = new Form(typed);
-    return keys.issue(actor, form.text("name"), form, () -> keys(actor), request, response);
+    return keys.issue(actor, form.text("name"), form, () -> keys(actor), response);
   }
 
   @PostMapping("/keys/{id}/revoke")
@@ -61,7 +68,10 @@ class AdminPages {
   ModelAndView domains(@AuthenticationPrincipal Actor actor) {
     var forms = new LinkedHashMap<Domain, Form>();
     registry.list(actor).forEach(domain -> forms.put(domain, Form.of(domain.settings())));
-    return new ModelAndView("domains").addObject("form", Form.EMPTY).addObject("forms", forms);
+    return new ModelAndView("domains")
+        .addObject("form", Form.EMPTY)
+        .addObject("forms", forms)
+        .addObject("removable", registry.removable(actor));
   }
 
   /** Adds, changes or removes, by the button that was pressed. */
@@ -74,9 +84,9 @@ class AdminPages {
     try {
       var settings =
           new DomainSettings(
-              form.text("root_url"),
-              form.text("not_found_url"),
-              form.text("expired_url"),
+              page(form, "root_url"),
+              page(form, "not_found_url"),
+              page(form, "expired_url"),
               form.flag("ignore_case"),
               AppFile.of(form.text("apple_app_site_association")),
               AppFile.of(form.text("asset_links")));
@@ -93,11 +103,20 @@ class AdminPages {
         case "remove" -> registry.remove(actor, form.value("host"));
         default -> registry.add(actor, form.text("host"), settings);
       }
-      return new ModelAndView("redirect:/console/admin/domains");
+      return Notices.redirect(
+          "/console/admin/domains",
+          form.text("host")
+              + (!form.flag("do")
+                  ? " is added."
+                  : form.value("do").equals("remove") ? " is removed." : " is saved."));
     } catch (Problem refusal) {
       return domains(actor)
           .addObject(form.flag("do") ? "failed" : "form", form.refused(refusal, response));
     }
+  }
+
+  private static @Nullable String page(Form form, String field) {
+    return form.text(field) == null ? null : form.address(field);
   }
 
   @GetMapping("/blocked-hosts")
@@ -117,10 +136,26 @@ class AdminPages {
     try {
       if (form.flag("lift")) {
         blocked.remove(actor, form.value("lift"));
-      } else {
-        blocked.add(actor, block);
+        return Notices.redirect(
+            "/console/admin/blocked-hosts", form.value("lift") + " is no longer blocked.");
       }
-      return new ModelAndView("redirect:/console/admin/blocked-hosts");
+      // Nothing need be confirmed where no link goes down.
+      Long links = form.flag("confirmed") ? null : search.countLeadingTo(actor, block.host());
+      if (!form.flag("confirmed") && (links == null || links > 0)) {
+        return blocks(actor)
+            .addObject("form", form)
+            .addObject(
+                "impact",
+                links == null
+                    ? "more links than can be counted in time"
+                    : Words.count(links, "link"));
+      }
+      return Notices.redirect(
+          "/console/admin/blocked-hosts",
+          blocked.add(actor, block).host()
+              + (form.flag("confirmed")
+                  ? " is blocked, and its links are down."
+                  : " is blocked. No working link led there."));
     } catch (Problem refusal) {
       return blocks(actor).addObject("form", form.refused(refusal, response));
     }

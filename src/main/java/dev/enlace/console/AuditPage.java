@@ -27,9 +27,10 @@ class AuditPage {
             audit.list(
                 actor,
                 new Audit.Request(
-                    form.text("actor"),
+                    null,
                     form.text("action"),
                     form.text("subject"),
+                    form.text("account"),
                     null,
                     form.text("cursor"))));
   }

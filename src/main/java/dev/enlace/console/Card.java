@@ -5,11 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.enlace.domain.Domain;
 import dev.enlace.domain.Domains;
 import dev.enlace.link.LinkView;
-import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
-import org.apache.commons.lang3.StringUtils;
-import org.jspecify.annotations.Nullable;
 import org.springframework.web.util.UriUtils;
 
 /** A link, as pages show it. */
@@ -32,7 +27,33 @@ public record Card(LinkView link, Domain domain) {
   }
 
   public String status() {
-    return link.status().text().replace('_', ' ');
+    return link.takedown().isErased() ? "erased" : link.status().text().replace('_', ' ');
+  }
+
+  /** What keeps visitors from the link's destination, as a sentence. Empty while it is active. */
+  public String warning() {
+    return switch (link.status()) {
+      case ACTIVE -> "";
+      case SCHEDULED -> "It does not work until its start.";
+      case EXPIRED -> "Its expiry has passed, so it does not work.";
+      case USED_UP -> "Its clicks are used up, so it does not work.";
+      case DISABLED -> "It is disabled.";
+      case DELETED -> "It is deleted.";
+    };
+  }
+
+  /** A short name for the link in an address, where a code could be long. */
+  public String mark() {
+    return mark(domain.host(), link.key().code());
+  }
+
+  static String mark(String host, String code) {
+    return Form.digest(host + "/" + code).substring(0, 8);
+  }
+
+  /** How a list's checkbox names this version of the link. */
+  public String handle() {
+    return link.version() + " " + domain.host() + " " + link.key().code();
   }
 
   /** The address of the link's page, or of one below it. */
@@ -46,32 +67,5 @@ public record Card(LinkView link, Domain domain) {
 
   String domainQuery() {
     return "domain=" + (domain.isDefault() ? "" : UriUtils.encode(domain.host(), UTF_8));
-  }
-
-  /** A value of the history, in words. Rules and variants arrive as lists of maps. */
-  public String describe(@Nullable Object value) {
-    if (value instanceof List<?> items) {
-      return items.isEmpty()
-          ? "none"
-          : items.stream()
-              .map(this::describe)
-              .collect(Collectors.joining(items.get(0) instanceof Map<?, ?> ? "; " : ", "));
-    }
-    if (!(value instanceof Map<?, ?> fields)) {
-      return value == null ? "none" : StringUtils.abbreviate(value.toString(), 300);
-    }
-    if (!fields.containsKey("long_url") || !fields.containsKey("name")) {
-      return fields.entrySet().stream()
-          .map(
-              field ->
-                  field.getKey()
-                      + (field.getValue() == null ? "" : " " + describe(field.getValue())))
-          .collect(Collectors.joining(" and "));
-    }
-    String condition =
-        fields.containsKey("when")
-            ? "if " + describe(fields.get("when"))
-            : "weight " + fields.get("weight");
-    return fields.get("name") + " (" + condition + ") to " + describe(fields.get("long_url"));
   }
 }

@@ -41,14 +41,22 @@ class ConsoleSecurity implements WebMvcConfigurer {
           + " 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 
   private final Notices notices;
+  private final RepeatedForms repeats;
 
-  ConsoleSecurity(Notices notices) {
+  ConsoleSecurity(Notices notices, RepeatedForms repeats) {
+    this.repeats = repeats;
     this.notices = notices;
   }
 
   @Override
   public void addInterceptors(InterceptorRegistry registry) {
     registry.addInterceptor(notices).addPathPatterns("/console/**");
+    // A repeated answer would lack a new session's cookie, and an import is no form.
+    registry
+        .addInterceptor(repeats)
+        .addPathPatterns("/console/**")
+        .excludePathPatterns(
+            "/console/sign-*", "/console/invitation", "/console/imports", AccountPage.PASSWORD);
   }
 
   @Bean

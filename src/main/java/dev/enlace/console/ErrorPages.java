@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.enlace.access.Caller;
 import dev.enlace.postgres.Failures;
+import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
+import dev.enlace.web.ProblemPages;
 import dev.enlace.web.Servlets;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
@@ -12,6 +14,7 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.util.Locale;
 import org.springframework.core.annotation.Order;
 import org.springframework.dao.DataAccessException;
+import org.springframework.http.HttpHeaders;
 import org.springframework.security.core.context.SecurityContextHolder;
 import org.springframework.transaction.TransactionException;
 import org.springframework.web.bind.annotation.ControllerAdvice;
@@ -23,13 +26,18 @@ import org.thymeleaf.spring6.view.ThymeleafViewResolver;
 /** Shows a refusal as a page, with the status that the API would give. */
 @ControllerAdvice(basePackageClasses = ErrorPages.class)
 @Order(0)
-class ErrorPages {
+class ErrorPages implements ProblemPages {
   private final ThymeleafViewResolver views;
   private final Failures failures;
 
   ErrorPages(ThymeleafViewResolver views, Failures failures) {
     this.failures = failures;
     this.views = views;
+  }
+
+  @Override
+  public boolean serves(String path) {
+    return path.equals(NextPage.HOME) || path.startsWith(NextPage.HOME + "/");
   }
 
   @ExceptionHandler({DataAccessException.class, TransactionException.class})
@@ -56,15 +64,33 @@ class ErrorPages {
     show(Problem.invalid(failure.getName(), "must be a whole number."), request, response);
   }
 
+  @Override
   @ExceptionHandler
-  void show(Problem problem, HttpServletRequest request, HttpServletResponse response)
+  public void show(Problem problem, HttpServletRequest request, HttpServletResponse response)
       throws ServletException {
     if (response.isCommitted()) {
       Servlets.abort(request);
       return;
     }
+    String sent = NextPage.pathOf(request);
+    if (problem.code() == ErrorCode.METHOD_NOT_ALLOWED
+        && request.getMethod().equals("GET")
+        && !NextPage.ofForm(request).equals(sent)) {
+      response.setStatus(HttpServletResponse.SC_FOUND);
+      response.setHeader(HttpHeaders.LOCATION, request.getContextPath() + NextPage.ofForm(request));
+      return;
+    }
     Servlets.writeHead(problem, response);
-    render(new ModelAndView("refusal").addObject("problem", problem.body()), request, response);
+    render(
+        new ModelAndView("refusal")
+            .addObject("heading", Words.heading(problem))
+            .addObject("detail", Words.of(problem.body()))
+            .addObject(
+                "mayRepeat",
+                request.getMethod().equals("POST")
+                    && problem.headers().containsKey(HttpHeaders.RETRY_AFTER)),
+        request,
+        response);
   }
 
   /** Shows a page from where no controller is running. */

@@ -1,17 +1,13 @@
 package dev.enlace.console;
 
+import dev.enlace.access.Secrets;
 import dev.enlace.domain.DomainSettings;
-import dev.enlace.link.LinkView;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
-import dev.enlace.settings.LinkSettings;
 import dev.enlace.settings.SettingFields;
-import dev.enlace.settings.SettingsInput;
 import dev.enlace.web.Servlets;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.HashMap;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -28,19 +24,12 @@ import org.jspecify.annotations.Nullable;
 public record Form(Map<String, String> values, Problem.@Nullable Body problem) {
   static final Form EMPTY = new Form(Map.of(), null);
 
+  private static final Pattern BARE_ADDRESS =
+      Pattern.compile(
+          "(?s)(?://)?(?:localhost|[^\\s/:@?#.]++\\.[^\\s/:@?#]++)(?::\\d++)?(?:[/?#].*)?");
+
   Form(Map<String, String> values) {
     this(values, null);
-  }
-
-  /** The form of a link's settings, as they are. */
-  static Form of(LinkView link) {
-    var values = new LinkedHashMap<>(RoutingForm.fieldsOf(link.settings()));
-    SettingFields.shown(link.settings().withRouting(List.of(), List.of()))
-        .forEach((name, value) -> values.put(name, shown(value)));
-    values.put("owner", shown(link.owner()));
-    values.put("team", shown(link.team()));
-    values.put("version", Integer.toString(link.version()));
-    return new Form(values);
   }
 
   static Form of(DomainSettings settings) {
@@ -67,8 +56,8 @@ public record Form(Map<String, String> values, Problem.@Nullable Body problem) {
     return fields.keySet();
   }
 
-  private static String digest(@Nullable Object value) {
-    return DigestUtils.sha256Hex(shown(value));
+  static String digest(@Nullable Object value) {
+    return DigestUtils.sha256Hex(shown(value)).substring(0, 16);
   }
 
   static String shown(@Nullable Object value) {
@@ -78,52 +67,19 @@ public record Form(Map<String, String> values, Problem.@Nullable Body problem) {
     return value == null || value.equals(false) ? "" : value.toString();
   }
 
-  /**
-   * The settings of a new link: those that Spring has bound, and the form's rules, split and
-   * password.
-   */
-  SettingsInput created(LinkSettings bound) {
-    return SettingsInput.all(RoutingForm.read(this, bound)).withPassword(password());
-  }
-
-  /**
-   * As {@link #created}, for an edit. An untouched field stays as it is: a tag may hold a comma,
-   * which would read as two tags.
-   */
-  SettingsInput changes(LinkSettings bound, LinkView link) {
-    var changed = new HashSet<>(changedFrom(of(link)));
-    if (flag(RoutingForm.PRESENT) && !RoutingForm.isUntouched(this, link.settings())) {
-      changed.addAll(List.of("rules", "split"));
-    }
-    if (flag("password") && flag("remove_password")) {
-      throw Problem.invalid(
-          "password", "cannot be both set and removed. Empty it, or clear the box.");
-    }
-    if (flag("password") || flag("remove_password")) {
-      changed.add(LinkSettings.SECRET);
-    }
-    return SettingsInput.of(RoutingForm.read(this, bound), changed).withPassword(password());
-  }
-
-  /** Spaces count in it. */
-  private @Nullable String password() {
-    return flag("password") ? value("password") : null;
-  }
-
-  /** The settings whose own fields differ from another form's. */
-  private Set<String> changedFrom(Form other) {
-    return SettingFields.TYPES.keySet().stream()
-        .filter(name -> !value(name).equals(other.value(name)))
-        .collect(Collectors.toSet());
-  }
-
   /** Whether any setting beside the destination has been given. */
   public boolean hasOptions() {
-    return flag("password")
-        || flag("team")
+    return hasAny(List.of("password", "team"))
         || !rows("rule").isEmpty()
         || !rows("variant").isEmpty()
-        || changedFrom(EMPTY).stream().anyMatch(name -> !name.equals("long_url"));
+        || SettingFields.TYPES.keySet().stream()
+            .anyMatch(name -> !name.equals("long_url") && flag(name));
+  }
+
+  /** A destination as people type it: example.com/menu means https. */
+  String address(String field) {
+    String text = value(field).strip();
+    return BARE_ADDRESS.matcher(text).matches() ? "https://" + text.replaceFirst("^//", "") : text;
   }
 
   /**
@@ -157,13 +113,16 @@ public record Form(Map<String, String> values, Problem.@Nullable Body problem) {
         "The form does not say which button was pressed. Reload the page.");
   }
 
-  /** What a field holds, or null if the form lacks it or it holds what it did. */
-  @Nullable String changed(String field, @Nullable String present) {
-    return values.containsKey(field) && !value(field).equals(shown(present)) ? value(field) : null;
-  }
-
   public String value(String field) {
     return values.getOrDefault(field, "");
+  }
+
+  /**
+   * The secret of {@link Choices#once}, which is the same each time that one copy of a form is
+   * sent.
+   */
+  @Nullable String seed() {
+    return value("once").length() < Secrets.random().length() ? null : value("once");
   }
 
   public boolean flag(String field) {
@@ -176,7 +135,7 @@ public record Form(Map<String, String> values, Problem.@Nullable Body problem) {
             || problem.field() == null
             || !field.equals(RoutingForm.fieldFor(problem.field(), this))
         ? null
-        : label + problem.detail().substring(problem.field().length());
+        : label + Words.of(problem.detail().substring(problem.field().length()));
   }
 
   /** A fault that belongs to none of the fields. */
@@ -186,7 +145,12 @@ public record Form(Map<String, String> values, Problem.@Nullable Body problem) {
                 && (values.containsKey(problem.field())
                     || !RoutingForm.fieldFor(problem.field(), this).equals(problem.field())))
         ? null
-        : problem.detail();
+        : Words.of(problem);
+  }
+
+  /** The fault, whichever field it belongs to. */
+  public @Nullable String anyError() {
+    return problem == null ? null : Words.of(problem);
   }
 
   public boolean hasAny(List<String> fields) {

@@ -1,10 +1,12 @@
 package dev.enlace.console;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.enlace.access.ApiKeys;
 import dev.enlace.account.Actor;
+import dev.enlace.account.Role;
 import dev.enlace.people.Accounts;
 import dev.enlace.problem.Problem;
-import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +29,7 @@ class KeyForms {
   /** With the keys of one account, or of all. */
   ModelAndView add(ModelAndView page, Actor actor, @Nullable String account) {
     return page.addObject("form", Form.EMPTY)
+        .addObject("lastKey", keys.indispensable(actor))
         .addObject(
             "keys",
             keys.list(actor, account, false).stream()
@@ -42,18 +45,18 @@ class KeyForms {
       @Nullable String account,
       Form form,
       Supplier<ModelAndView> page,
-      HttpServletRequest request,
       HttpServletResponse response) {
     try {
-      if (actor.isAdmin()) {
-        accounts.requireUnmistakable(actor, account);
-      }
+      Role usual = actor.isAdmin() ? accounts.roleFor(actor, account) : actor.role();
       ApiKeys.Key issued =
           keys.issue(
               actor,
               new ApiKeys.NewKey(
-                  account, form.text("role"), form.text("expires_at"), form.text("label")),
-              Sessions.seed(form, request));
+                  account,
+                  requireNonNullElse(form.text("role"), usual.text()),
+                  form.text("expires_at"),
+                  form.text("label")),
+              form.seed());
       return page.get().addObject("issued", issued);
     } catch (Problem refusal) {
       return page.get().addObject("form", form.refused(refusal, response));

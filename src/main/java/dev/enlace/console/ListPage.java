@@ -8,7 +8,7 @@ import dev.enlace.problem.Problem;
 import dev.enlace.search.LinkSearch;
 import dev.enlace.text.Times;
 import jakarta.servlet.http.HttpServletResponse;
-import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -18,22 +18,33 @@ import org.springframework.util.MultiValueMap;
 import org.springframework.web.bind.annotation.CookieValue;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.ModelAttribute;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.servlet.ModelAndView;
 import org.springframework.web.util.UriUtils;
 
+/** The list of links, and changes to those that are ticked in it. */
 @Controller
+@RequestMapping(ListPage.PAGE)
 class ListPage {
+  static final String PAGE = "/console/links";
   private static final List<String> FILTERS = List.of("q", "status", "from", "to", "sort");
+
+  /** A cursor leads only forwards, so the address carries those of the pages before. */
+  private static final int MOST_PAGES_BACK = 20;
+
   private final LinkSearch search;
   private final Domains domains;
+  private final BulkForm bulk;
 
-  ListPage(LinkSearch search, Domains domains) {
+  ListPage(LinkSearch search, Domains domains, BulkForm bulk) {
     this.search = search;
     this.domains = domains;
+    this.bulk = bulk;
   }
 
-  @GetMapping("/console/links")
+  @GetMapping
   ModelAndView list(
       @AuthenticationPrincipal Actor actor,
       @ModelAttribute LinkSearch.Request request,
@@ -47,22 +58,63 @@ class ListPage {
             .addObject("form", form)
             .addObject("domains", domains.all())
             .addObject("filters", filters)
-            .addObject("usualTags", search.usualTags(actor));
+            .addObject("usualTags", search.usualTags(actor))
+            .addObject("failed", typed.getOrDefault("failed", List.of()));
     try {
-      ZoneId zone = Times.zone(Charts.known(tz), "tz");
-      LinkSearch.Page found = search.list(actor, filters.selection(), request.in(zone));
+      LinkSearch.Page found =
+          search.list(actor, filters.selection(), request.in(Times.zone(Charts.known(tz), "tz")));
       String first =
           FILTERS.stream()
               .filter(form::flag)
               .map(name -> name + "=" + UriUtils.encode(form.value(name), UTF_8) + "&")
-              .collect(Collectors.joining("", "/console/links?" + filters.query(), ""));
-      return page.addObject(
-              "cards", found.items().stream().map(link -> Card.of(link, domains)).toList())
-          .addObject("first", form.flag("cursor") ? first : null)
+              .collect(Collectors.joining("", PAGE + "?" + filters.query(), ""));
+      var trail =
+          new ArrayList<>(
+              form.flag("cursor") && typed.containsKey("back")
+                  ? List.of(form.value("back").split("\\.", -1))
+                  : List.<String>of());
+      trail.add(form.value("cursor"));
+      page.addObject("here", address(first, trail))
           .addObject(
-              "next", found.nextCursor() == null ? null : first + "cursor=" + found.nextCursor());
+              "previous",
+              trail.size() > 1 ? address(first, trail.subList(0, trail.size() - 1)) : null)
+          .addObject(
+              "first",
+              form.flag("cursor") && !(trail.size() == 2 && trail.get(0).isEmpty()) ? first : null);
+      if (found.nextCursor() != null) {
+        trail.add(found.nextCursor());
+        page.addObject("next", address(first, trail));
+      }
+      return page.addObject(
+          "cards", found.items().stream().map(link -> Card.of(link, domains)).toList());
     } catch (Problem refusal) {
       return page.addObject("form", form.refused(refusal, response));
     }
+  }
+
+  /** The address of the page whose cursor ends the trail. */
+  private static String address(String first, List<String> trail) {
+    int last = trail.size() - 1;
+    return first
+        + "cursor="
+        + UriUtils.encode(trail.get(last), UTF_8)
+        + (last == 0
+            ? ""
+            : "&back="
+                + UriUtils.encode(
+                    String.join(".", trail.subList(Math.max(0, last - MOST_PAGES_BACK), last)),
+                    UTF_8));
+  }
+
+  @PostMapping
+  ModelAndView change(
+      @AuthenticationPrincipal Actor actor, @RequestParam MultiValueMap<String, String> typed) {
+    var form = new Form(typed.toSingleValueMap());
+    String here = NextPage.checked(form.value("here"));
+    return bulk.apply(
+        actor,
+        form,
+        typed.getOrDefault("link", List.of()),
+        here.startsWith(PAGE + "?") ? here : PAGE + "?");
   }
 }

@@ -31,6 +31,16 @@ final class NextPage {
     return request.getRequestURI().substring(request.getContextPath().length());
   }
 
+  /** The page that has the form which a request's address belongs to. */
+  static String ofForm(HttpServletRequest request) {
+    String path = pathOf(request);
+    String page =
+        path.replaceFirst("^(/console/links/[^/]+)/[a-z]+$", "$1")
+            .replaceFirst("/(?:\\d+/revoke|(?<=/account/)password|(?<=^/console/)sign-out)$", "")
+            .replaceFirst("^/console/imports$", "/console/transfer");
+    return checked(request.getQueryString() == null ? page : page + "?" + request.getQueryString());
+  }
+
   /** The query by which a page hands it on. */
   static String query(String page) {
     return page.equals(HOME) ? "" : "?next=" + UriUtils.encode(page, UTF_8);

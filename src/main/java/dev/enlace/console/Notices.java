@@ -17,7 +17,11 @@ import org.springframework.web.servlet.view.RedirectView;
 @Component
 class Notices implements HandlerInterceptor {
   private static final String COOKIE = "enlace_notice";
-  private static final int LONGEST = 300;
+  private static final String WARNING = "!";
+  private static final String PLAIN = " ";
+
+  /** A cookie holds 4 KB, and a character may take nine bytes of them. */
+  private static final int LONGEST = 420;
 
   private final Cookies cookies;
 
@@ -33,7 +37,28 @@ class Notices implements HandlerInterceptor {
   }
 
   static ModelAndView redirect(String page, String notice) {
-    return redirect(page).addObject(COOKIE, notice);
+    return redirect(page).addObject(COOKIE, PLAIN + notice.strip());
+  }
+
+  /** As {@link #redirect}, when not all went well. */
+  static ModelAndView warning(String page, String notice) {
+    return redirect(page).addObject(COOKIE, WARNING + notice);
+  }
+
+  /** The answer's notice, as {@link #send} takes it. */
+  static @Nullable String in(ModelAndView answer) {
+    return (String) answer.getModel().get(COOKIE);
+  }
+
+  void send(@Nullable String notice, HttpServletResponse response) {
+    if (notice != null) {
+      cookies.set(
+          COOKIE,
+          "/console",
+          StringUtils.abbreviate(notice, "…", LONGEST),
+          Duration.ofMinutes(1),
+          response);
+    }
   }
 
   @Override
@@ -42,18 +67,17 @@ class Notices implements HandlerInterceptor {
       HttpServletResponse response,
       Object handler,
       @Nullable ModelAndView page) {
-    if (page == null) {
-      return;
-    }
-    if (page.getModel().get(COOKIE) instanceof String notice) {
-      cookies.set(
-          COOKIE,
-          "/console",
-          StringUtils.abbreviate(notice, LONGEST),
-          Duration.ofMinutes(1),
-          response);
-    } else if (page.getViewName() != null && !page.getViewName().startsWith("redirect:")) {
-      page.addObject("notice", cookies.take(COOKIE, "/console", request, response));
+    if (page != null && page.getViewName() == null) {
+      send(in(page), response);
+    } else if (page != null
+        && !StringUtils.defaultString(page.getViewName()).startsWith("redirect:")) {
+      String notice = cookies.take(COOKIE, "/console", request, response);
+      if (request.getMethod().equals("POST")) {
+        page.addObject("sent", true);
+      } else if (notice != null && !notice.isBlank()) {
+        page.addObject("notice", notice.substring(1))
+            .addObject("noticeIsBad", notice.startsWith(WARNING));
+      }
     }
   }
 }

@@ -11,7 +11,6 @@ import dev.enlace.people.Invitations;
 import dev.enlace.people.PasswordSignIn;
 import dev.enlace.people.ProviderSignIn;
 import dev.enlace.problem.Problem;
-import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.Map;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
@@ -89,6 +88,7 @@ class PeoplePages {
     Accounts.View person = accounts.get(actor, account);
     return keys.add(new ModelAndView("person"), actor, person.name())
         .addObject("person", person)
+        .addObject("lastAdmin", accounts.isIndispensable(actor, person))
         .addObject("hasProvider", provider.isSetUp())
         .addObject("failed", Form.EMPTY)
         .addObject(
@@ -100,7 +100,9 @@ class PeoplePages {
                     "role",
                     person.role().text(),
                     "was.role",
-                    person.role().text())));
+                    person.role().text(),
+                    "was.name",
+                    person.name())));
   }
 
   /** Does what the button that was pressed says. */
@@ -108,15 +110,14 @@ class PeoplePages {
   ModelAndView change(
       @AuthenticationPrincipal Actor actor,
       @RequestParam Map<String, String> typed,
-      HttpServletRequest request,
       HttpServletResponse response) {
     var form = new Form(typed);
-    String name = form.value("account");
+    // By id, since the name may have gone to someone else while the page was open.
+    String name = accounts.nameOf(actor, form.value("id"));
     try {
       return switch (form.value("do")) {
         case "invite" -> {
-          Invitations.Invitation invitation =
-              invitations.invite(actor, name, Sessions.seed(form, request));
+          Invitations.Invitation invitation = invitations.invite(actor, name, form.seed());
           yield show(actor, name).addObject("invitation", invitation);
         }
         case "save" -> save(actor, name, form);
@@ -130,12 +131,18 @@ class PeoplePages {
   }
 
   /**
-   * An untouched role is left out, so that a stale tab does not give back what another has taken.
+   * An untouched field is left out, so that a stale tab does not give back what another has taken.
    */
   private ModelAndView save(Actor actor, String name, Form form) {
     String role = form.value("role").equals(form.value("was.role")) ? null : form.value("role");
     Accounts.View saved =
-        accounts.change(actor, name, new Accounts.Fields(form.value("name"), role, null));
+        accounts.change(
+            actor,
+            name,
+            new Accounts.Fields(
+                form.value("name").equals(form.value("was.name")) ? null : form.value("name"),
+                role,
+                null));
     boolean demotedSelf =
         saved.id().equals(actor.account()) && role != null && saved.role() != Role.ADMIN;
     return demotedSelf

@@ -2,12 +2,14 @@ package dev.enlace.console;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.enlace.problem.Problem;
 import dev.enlace.routing.Conditions;
 import dev.enlace.routing.Network;
 import dev.enlace.routing.Queries;
 import dev.enlace.routing.Rule;
 import dev.enlace.routing.Variant;
 import dev.enlace.settings.LinkSettings;
+import dev.enlace.settings.SettingFields;
 import dev.enlace.text.Times;
 import dev.enlace.visitor.Platform;
 import java.util.ArrayList;
@@ -51,13 +53,12 @@ final class RoutingForm {
               query(form.text(row + "query")),
               Times.parse(form.text(row + "from"), field + "from"),
               Times.parse(form.text(row + "until"), field + "until"));
-      rules.add(new Rule(form.value(row + "name"), when, form.value(row + "long_url").strip()));
+      rules.add(new Rule(form.value(row + "name"), when, form.address(row + "long_url")));
     }
     var split = new ArrayList<Variant>();
     for (String row : form.rows("variant")) {
       int weight = NumberUtils.toInt(requireNonNullElse(form.text(row + "weight"), "1"), -1);
-      split.add(
-          new Variant(form.value(row + "name"), form.value(row + "long_url").strip(), weight));
+      split.add(new Variant(form.value(row + "name"), form.address(row + "long_url"), weight));
     }
     return settings.withRouting(rules, split);
   }
@@ -115,13 +116,20 @@ final class RoutingForm {
     return fields;
   }
 
+  static boolean isField(String name) {
+    return name.startsWith("rule.") || name.startsWith("variant.");
+  }
+
   /**
-   * Whether the form's rows are as the settings would show them, so that saving changes nothing
-   * there.
+   * Equal for forms with the same rules and split, however their rows are numbered. Rows that
+   * cannot be read have none.
    */
-  static boolean isUntouched(Form form, LinkSettings settings) {
-    LinkSettings typed = read(form, settings);
-    return typed.equals(read(new Form(fieldsOf(settings)), settings));
+  static String digest(Form form) {
+    try {
+      return Form.digest(read(form, SettingFields.DEFAULTS).toString());
+    } catch (Problem unreadable) {
+      return "none";
+    }
   }
 
   /**

@@ -6,7 +6,6 @@ import dev.enlace.access.Session;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.springframework.security.core.context.SecurityContext;
 import org.springframework.security.core.context.SecurityContextImpl;
 import org.springframework.security.web.authentication.session.SessionFixationProtectionStrategy;
@@ -37,14 +36,6 @@ class Sessions implements SecurityContextRepository {
   void start(Caller caller, HttpServletRequest request, HttpServletResponse response) {
     renewal.onAuthentication(caller, request, response);
     saveContext(new SecurityContextImpl(caller), request, response);
-  }
-
-  /**
-   * A secret that is the same each time that one copy of a form is sent, and that the page alone
-   * does not give away.
-   */
-  static @Nullable String seed(Form form, HttpServletRequest request) {
-    return form.flag("once") ? request.getSession().getId() + form.value("once") : null;
   }
 
   @Override

@@ -96,14 +96,14 @@ class ShortenPage {
       FormBinding.require(binding);
       var link =
           new NewLink(
-              form.created(settings),
+              SettingsForm.created(form, settings),
               form.text("custom_alias"),
               form.text("domain"),
               form.text("team"),
               null);
       Card card = Card.of(links.create(actor, link, null).link(), domains);
-      return new ModelAndView(
-          "redirect:/console?made="
+      return Notices.redirect(
+          "/console?made="
               + UriUtils.encode(card.link().key().code(), UTF_8)
               + "&"
               + card.domainQuery());

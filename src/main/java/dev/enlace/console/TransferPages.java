@@ -71,7 +71,7 @@ class TransferPages {
   }
 
   /** The caller's running imports, for the progress bar. */
-  @GetMapping("/imports")
+  @GetMapping("/imports/running")
   @ResponseBody
   List<ImportLog.Status> running(@AuthenticationPrincipal Actor actor) {
     return log.list(actor).stream()

@@ -1,13 +1,106 @@
 package dev.enlace.console;
 
+import dev.enlace.problem.Problem;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
-/** Small pieces of sentences. */
+/** Says things in the console's words, where the services use the API's. */
 final class Words {
+  private static final Map<String, String> LABELS =
+      Map.ofEntries(
+          Map.entry("long_url", "destination"),
+          Map.entry("custom_alias", "alias"),
+          Map.entry("short_code", "alias"),
+          Map.entry("starts_at", "start"),
+          Map.entry("expires_at", "expiry"),
+          Map.entry("max_clicks", "click limit"),
+          Map.entry("fallback_url", "fallback"),
+          Map.entry("has_password", "password"),
+          Map.entry("split", "A/B test"),
+          Map.entry("q", "search"),
+          Map.entry("tz", "time zone"),
+          Map.entry("cursor", "page"),
+          Map.entry("root_url", "home page"),
+          Map.entry("not_found_url", "fallback page"),
+          Map.entry("expired_url", "page for expired links"));
+
+  private static final List<Map.Entry<String, String>> PHRASES =
+      List.of(
+          Map.entry("expires_at, ttl_seconds or max_clicks", "an expiry or a click limit"),
+          Map.entry("disabled cannot be false", "The link cannot be enabled"),
+          Map.entry("a split or", "an A/B test or"),
+          Map.entry(" Send null for a link without one.", ""),
+          Map.entry(
+              "since you read it (If-Match). Read it again, and repeat your change.",
+              "since the page was loaded."),
+          Map.entry(
+              "This needs a key. Send Authorization: Bearer KEY.", "This needs you to sign in."),
+          Map.entry("with POST /api/domains", "under Admin"),
+          Map.entry(
+              "must be the next_cursor of a page with the same sort.",
+              "is not one of this list. Search again."),
+          Map.entry("must be the next_cursor of a page.", "is not one of this list. Search again."),
+          Map.entry("with from and to", "by date"),
+          Map.entry(
+              "There is no such route. /api/docs lists them.",
+              "The console has no page at this address."));
+
+  /** A field's name, unless it is inside someone's quoted text. */
+  private static final Pattern FIELD =
+      Pattern.compile("(?<!\\w)'.*?'(?!\\w)|(?<![\\w./-])[a-z]+(?:_[a-z]+)+(?![\\w/-]|\\.\\w)");
+
   private Words() {}
 
   /** Such as "1 link" and "1,200 links". */
   static String count(long number, String noun) {
     return String.format(Locale.ENGLISH, "%,d %s%s", number, noun, number == 1 ? "" : "s");
+  }
+
+  /** In lower case. */
+  static String label(String field) {
+    return LABELS.getOrDefault(field, field.replace('_', ' '));
+  }
+
+  /** A refusal as a whole sentence. */
+  static String of(Problem.Body problem) {
+    String field = problem.field();
+    String text = withPhrases(problem.detail());
+    return field != null && text.startsWith(field + " ")
+        ? "The " + label(field) + of(text.substring(field.length()))
+        : of(text);
+  }
+
+  /** A part of a refusal. */
+  static String of(String text) {
+    return FIELD
+        .matcher(withPhrases(text))
+        .replaceAll(
+            found ->
+                Matcher.quoteReplacement(
+                    LABELS.containsKey(found.group())
+                        ? "the " + label(found.group())
+                        : found.group()));
+  }
+
+  private static String withPhrases(String text) {
+    String said = text;
+    for (Map.Entry<String, String> phrase : PHRASES) {
+      said = said.replace(phrase.getKey(), phrase.getValue());
+    }
+    return said;
+  }
+
+  static String heading(Problem problem) {
+    return switch (problem.code().status()) {
+      case 401, 403 -> "That is not open to you";
+      case 404, 405 -> "Nothing is here";
+      case 410 -> "That no longer works";
+      case 429, 503 -> "Not just now";
+      case 500 -> "Something went wrong";
+      default -> "That did not work";
+    };
   }
 }

@@ -116,7 +116,7 @@ public class BlockedHosts {
     actor.requireAdmin();
     var block =
         new Block(
-            Hosts.typed(request.host(), "host"),
+            Hosts.named(request.host(), "host"),
             Texts.optional(request.reason(), "reason", 500),
             actor.name(),
             Times.now(clock));

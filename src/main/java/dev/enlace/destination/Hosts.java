@@ -10,6 +10,7 @@ import java.net.URLDecoder;
 import java.util.EnumSet;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.StringUtils;
 
@@ -68,6 +69,20 @@ public final class Hosts {
         || host.startsWith(".")) {
       throw Problem.invalid(
           field, "must be a host such as example.com, with no port, path or wildcard.");
+    }
+    return host;
+  }
+
+  /** As {@link #typed}, for a new domain or block: one that DNS could name, or an IP address. */
+  public static String named(@Nullable String text, String field) {
+    String host = typed(text, field);
+    if (!host.startsWith("[")
+        && !Stream.of(host.split("\\.", -1))
+            .allMatch(label -> label.matches("(?=.*[a-z0-9])[a-z0-9_-]{1,63}"))) {
+      throw Problem.invalid(
+          field,
+          "must be one host such as example.com: letters, digits and hyphens, with single dots"
+              + " between its parts.");
     }
     return host;
   }

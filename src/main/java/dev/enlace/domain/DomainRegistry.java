@@ -64,7 +64,7 @@ public class DomainRegistry {
   public Domain add(Actor actor, @Nullable String host, DomainSettings settings) {
     actor.requireAdmin();
     requireUnblocked(settings, DomainSettings.NONE);
-    return restore(actor, host, settings);
+    return restore(actor, Hosts.named(host, "host"), settings);
   }
 
   /** As {@link #add}, for an import: a page on a blocked host is kept, and unused while it is. */
@@ -174,6 +174,17 @@ public class DomainRegistry {
     }
     heartbeat.catchUp();
     return domains.byId(domain.id());
+  }
+
+  /** The ids of the domains that {@link #remove} would take. */
+  public Set<Integer> removable(Actor actor) {
+    actor.requireAdmin();
+    return jdbc.sql(
+            "select id from domains d where id <> ? and (select id from links where other_domain_id"
+                + " = d.id order by created_at, id limit 1) is null")
+        .param(Domain.DEFAULT)
+        .query((row, n) -> row.getInt(1))
+        .set();
   }
 
   /** A domain that has ever had a link stays: its codes would otherwise lead to other links. */

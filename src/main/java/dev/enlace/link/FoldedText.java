@@ -10,19 +10,28 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The column {@code folded_text}: those of a link's texts that a search would miss as they are
- * stored, and its further destinations, one to a line. Other text in ASCII is found without it.
+ * stored, and its further destinations and codes, one to a line. Other text in ASCII is found
+ * without it.
  */
 final class FoldedText {
   private FoldedText() {}
 
-  static @Nullable String of(String code, LinkSettings settings, List<String> hosts) {
-    String own = of(code, settings.title(), settings.tags(), settings.longUrl(), hosts.get(0));
+  /** A renamed link has several codes. */
+  static @Nullable String of(List<String> codes, LinkSettings settings, List<String> hosts) {
+    String own =
+        of(codes.get(0), settings.title(), settings.tags(), settings.longUrl(), hosts.get(0));
     Stream<String> further =
         settings.destinations().values().stream()
             .skip(1)
             .map(url -> hosts.stream().reduce(url, Destination::readable))
             .map(Folding::fold);
-    String all = Stream.concat(Stream.ofNullable(own), further).collect(Collectors.joining("\n"));
+    String all =
+        Stream.of(
+                Stream.ofNullable(own),
+                further,
+                codes.stream().filter(code -> codes.size() > 1).map(Folding::fold))
+            .flatMap(texts -> texts)
+            .collect(Collectors.joining("\n"));
     return all.isEmpty() ? null : all;
   }
 

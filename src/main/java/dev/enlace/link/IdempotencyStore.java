@@ -92,6 +92,7 @@ class IdempotencyStore {
           new LinkView(
               link.id,
               link.key,
+              List.of(),
               link.version,
               Ownership.NOBODY,
               link.owner,
@@ -157,10 +158,13 @@ class IdempotencyStore {
         .params(Arrays.asList(claim.id(), oldest()))
         .query(
             (row, n) -> {
+              Creation first =
+                  JSON.readValue(row.getString("answer"), StoredAnswer.class).creation();
+              first.link().takedown().requireNotErased();
               if (!claim.request().equals(row.getObject("request", UUID.class))) {
                 throw keyReused();
               }
-              return JSON.readValue(row.getString("answer"), StoredAnswer.class).creation();
+              return first;
             })
         .optional();
   }
@@ -177,6 +181,29 @@ class IdempotencyStore {
                 claim.request(),
                 JSON.writeValueAsString(StoredAnswer.of(answer)),
                 Timestamps.sql(clock.instant())))
+        .update();
+  }
+
+  /** The claims stay, so that a late retry does not make the link again. */
+  void erase(StoredLink erased) {
+    var blank =
+        new StoredAnswer(
+            new StoredAnswer.View(
+                erased.id(),
+                erased.key(),
+                erased.version(),
+                null,
+                null,
+                erased.createdAt(),
+                erased.settings(),
+                erased.takedown(),
+                0,
+                Status.DELETED),
+            false);
+    jdbc.sql(
+            "update receipts set answer = ?::jsonb, request = gen_random_uuid() where (answer ->"
+                + " 'link' ->> 'id')::bigint = ?")
+        .params(JSON.writeValueAsString(blank), erased.id())
         .update();
   }
 

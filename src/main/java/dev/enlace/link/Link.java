@@ -18,6 +18,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.hibernate.annotations.DynamicUpdate;
 import org.hibernate.annotations.Formula;
 import org.jspecify.annotations.Nullable;
@@ -54,21 +55,41 @@ class Link {
   private @Nullable String reason;
   private boolean deleted;
 
+  @Enumerated(EnumType.STRING)
+  private Takedown.@Nullable Deletion deletion;
+
+  private @Nullable Long pointsTo;
+  private @Nullable List<String> moreCodes;
+  private @Nullable String shownCode;
+
+  @SuppressWarnings("UnusedVariable") // Only queries read it.
+  private int countedSince;
+
+  @SuppressWarnings("UnusedVariable") // Only queries read it.
+  private long importedClicks;
+
   @Formula("coalesce((select t.clicks from click_totals t where t.link_id = id), 0)")
   private long clicks;
 
   protected Link() {}
 
+  /** The id of the link, if this row is only one of its further codes. */
+  @Nullable Long pointsTo() {
+    return pointsTo;
+  }
+
   StoredLink stored() {
+    String shown = requireNonNullElse(shownCode, code);
     return new StoredLink(
         id,
-        new LinkKey(domainId, code),
+        new LinkKey(domainId, shown),
+        StoredLink.formerCodes(code, moreCodes, shown),
         version,
         new Ownership(owner, teamId),
         createdAt,
         settings.settings(),
         StoredLink.hosts(host, moreHosts),
-        new Takedown(disabledBy, reason, deleted),
+        new Takedown(disabledBy, reason, deleted, deletion),
         clicks);
   }
 
@@ -80,37 +101,71 @@ class Link {
   void requireNotDeleted() {
     if (deleted) {
       throw new Problem(
-          ErrorCode.LINK_DELETED, "This link was deleted, which is final. Create a new one.");
+          ErrorCode.LINK_DELETED,
+          deletion == Takedown.Deletion.ERASED
+              ? "This link was deleted and erased, which is final. Create a new one."
+              : "This link was deleted. Restore it first, or create a new one.");
     }
   }
 
-  /** Makes a new version, unless nothing differs. */
-  void change(LinkValidator.Valid valid, Takedown takedown, Ownership ownership) {
-    requireNotDeleted();
-    StoredLink before = stored();
-    if (!valid.settings().equals(before.settings())
-        || !takedown.equals(before.takedown())
-        || !ownership.equals(before.ownership())) {
-      version++;
-      if (!Objects.equals(owner, ownership.account())) {
-        creator = requireNonNullElse(creator(), "");
-      }
-      owner = ownership.account();
-      teamId = ownership.team();
+  void setSettings(LinkValidator.Valid valid) {
+    if (!valid.settings().equals(settings.settings())) {
       settings = SettingColumns.of(valid.settings());
       host = valid.hosts().get(0);
       moreHosts = StoredLink.moreHosts(valid.hosts());
-      foldedText = FoldedText.of(code, valid.settings(), valid.hosts());
-      disabledBy = takedown.disabledBy();
-      reason = takedown.reason();
     }
   }
 
-  /** The row stays, so that its code is never used again. */
-  void delete() {
-    if (!deleted) {
+  void setTakedown(Takedown takedown) {
+    disabledBy = takedown.disabledBy();
+    reason = takedown.reason();
+    deleted = takedown.deleted();
+    deletion = takedown.deletion();
+  }
+
+  void setOwnership(Ownership ownership) {
+    if (!Objects.equals(owner, ownership.account())) {
+      creator = requireNonNullElse(creator(), "");
+    }
+    owner = ownership.account();
+    teamId = ownership.team();
+  }
+
+  /** A row that points to this one must have the code. */
+  void addCode(String further) {
+    moreCodes =
+        Stream.concat(requireNonNullElse(moreCodes, List.<String>of()).stream(), Stream.of(further))
+            .toList();
+  }
+
+  /** One of its own codes. */
+  void show(String own) {
+    shownCode = own.equals(code) ? null : own;
+  }
+
+  /** Clicks on this version, wherever they still wait, will not count. */
+  void resetClicks() {
+    countedSince = version + 1;
+    importedClicks = 0;
+    clicks = 0;
+  }
+
+  void erase() {
+    setSettings(LinkValidator.erased(settings.settings()));
+    setTakedown(Takedown.ERASED);
+    resetClicks();
+    owner = null;
+    teamId = null;
+    creator = null;
+    fingerprint = UUID.randomUUID();
+  }
+
+  /** Ends a change: it makes a new version, unless nothing differs. */
+  void settle(StoredLink before) {
+    StoredLink after = stored();
+    if (!after.equals(before) || countedSince > version) {
       version++;
-      deleted = true;
+      foldedText = FoldedText.of(after.codes(), after.settings(), after.hosts());
     }
   }
 }

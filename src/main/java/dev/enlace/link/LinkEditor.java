@@ -1,102 +1,158 @@
 package dev.enlace.link;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.enlace.account.Actor;
-import dev.enlace.cache.LinkCache;
 import dev.enlace.cache.LinkKey;
-import dev.enlace.problem.ErrorCode;
+import dev.enlace.destination.BlockedHosts;
 import dev.enlace.problem.Problem;
 import dev.enlace.settings.LinkValidator;
-import java.util.function.Consumer;
+import dev.enlace.settings.SettingsInput;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
-import org.springframework.transaction.support.TransactionTemplate;
 
-/** Changes links. Each change and its history row are one transaction, under the row's lock. */
+/**
+ * Edits, renames, disables and deletes links. Each method throws a 412 unless the link's version
+ * passes the test.
+ */
 @Service
 public class LinkEditor {
-  private record Committed(StoredLink link, long transactionId) {}
+  /** A patch that is ready for any number of links. */
+  public interface Edit {
+    LinkView applyTo(LinkKey key, IntPredicate version);
+  }
 
+  /**
+   * What a caller can do to a link as it stands.
+   *
+   * @param takeDown whether it is down already, and the caller could make that an admin's decision
+   * @param blockedHost the block that keeps it down, if any
+   */
+  public record Options(
+      boolean edit,
+      boolean disable,
+      boolean enable,
+      boolean takeDown,
+      boolean restore,
+      boolean resetClicks,
+      boolean erase,
+      @Nullable String blockedHost) {}
+
+  private final LinkChanges changes;
   private final LinkRepository links;
   private final LinkPolicy policy;
   private final OwnershipPolicy owners;
-  private final LinkHistory history;
-  private final LinkStatuses statuses;
-  private final LinkCache cache;
-  private final TransactionTemplate transaction;
+  private final BlockedHosts blocked;
 
   LinkEditor(
+      LinkChanges changes,
       LinkRepository links,
       LinkPolicy policy,
       OwnershipPolicy owners,
-      LinkHistory history,
-      LinkStatuses statuses,
-      LinkCache cache,
-      TransactionTemplate transaction) {
+      BlockedHosts blocked) {
+    this.changes = changes;
     this.links = links;
     this.policy = policy;
     this.owners = owners;
-    this.history = history;
-    this.statuses = statuses;
-    this.cache = cache;
-    this.transaction = transaction;
+    this.blocked = blocked;
   }
 
-  /** Applies the patch if the link's version passes the test, and otherwise throws a 412. */
-  public LinkView patch(Actor actor, LinkKey key, IntPredicate version, LinkPatch given) {
-    LinkPatch patch = policy.hashed(given, actor);
-    return change(
+  public LinkView patch(Actor actor, LinkKey key, IntPredicate version, LinkPatch patch) {
+    return prepare(actor, patch, TagChange.NONE).applyTo(key, version);
+  }
+
+  /** The tags change after the patch has set them, if it does. */
+  public Edit prepare(Actor actor, LinkPatch given, TagChange tags) {
+    LinkPatch hashed = policy.hashed(given, actor);
+    return (key, version) ->
+        changes.apply(
+            actor,
+            key,
+            version,
+            hashed.reason(),
+            link -> {
+              link.requireNotDeleted();
+              StoredLink old = link.stored();
+              SettingsInput input = hashed.settings();
+              LinkPatch patch =
+                  tags.equals(TagChange.NONE)
+                      ? hashed
+                      : hashed.with(
+                          input.with(
+                              "tags",
+                              tags.appliedTo(
+                                  LinkValidator.tags(
+                                      (input.mentioned().contains("tags")
+                                              ? input.values()
+                                              : old.settings())
+                                          .tags()))));
+              LinkValidator.Valid valid = policy.changedSettings(old, patch, actor);
+              link.setSettings(valid);
+              link.setTakedown(policy.changedTakedown(old.takedown(), valid.hosts(), patch, actor));
+              link.setOwnership(owners.changed(old.ownership(), patch, actor));
+              if (patch.alias() != null) {
+                link.show(policy.addCode(link, patch.alias()));
+              }
+            });
+  }
+
+  /** The row stays, so that its codes are never used again and it can be restored. */
+  public LinkView delete(Actor actor, LinkKey key, IntPredicate version, @Nullable String reason) {
+    return changes.apply(
         actor,
         key,
         version,
-        patch.reason(),
+        reason,
+        link -> link.setTakedown(link.stored().takedown().afterDeletion(actor)));
+  }
+
+  /**
+   * For an import: makes the codes that a link had before lead to it again. Returns the refusals.
+   */
+  public List<Problem> keepCodes(Actor actor, LinkKey key, List<String> formerCodes) {
+    var refusals = new ArrayList<Problem>();
+    // A row may match a link that the caller could not change, or one in another letter case.
+    if (links.findByDomainIdAndCode(key.domainId(), key.code()).isEmpty()
+        || !actor.mayEdit(links.require(key).stored().ownership())) {
+      return refusals;
+    }
+    changes.apply(
+        actor,
+        key,
+        version -> true,
+        null,
         link -> {
-          link.requireNotDeleted();
-          StoredLink old = link.stored();
-          LinkValidator.Valid valid = policy.changedSettings(old, patch, actor);
-          link.change(
-              valid,
-              policy.changedTakedown(old.takedown(), valid.hosts(), patch, actor),
-              owners.changed(old.ownership(), patch, actor));
+          for (String code : formerCodes) {
+            try {
+              policy.addCode(link, code);
+            } catch (Problem refusal) {
+              if (refusal.code().status() >= 500) {
+                throw refusal;
+              }
+              refusals.add(refusal);
+            }
+          }
         });
+    return refusals;
   }
 
-  /** Retires the link for good. */
-  public void delete(Actor actor, LinkKey key, IntPredicate version, @Nullable String reason) {
-    change(actor, key, version, reason, Link::delete);
-  }
-
-  private LinkView change(
-      Actor actor,
-      LinkKey key,
-      IntPredicate version,
-      @Nullable String reason,
-      Consumer<Link> edit) {
-    Committed done =
-        requireNonNull(
-            transaction.execute(
-                status -> {
-                  Link link =
-                      links
-                          .findLockedByDomainIdAndCode(key.domainId(), key.code())
-                          .orElseThrow(() -> LinkRepository.noSuch(key));
-                  StoredLink before = link.stored();
-                  actor.requireEditorOf(before.ownership());
-                  if (!version.test(before.version())) {
-                    throw new Problem(
-                        ErrorCode.VERSION_MISMATCH,
-                        "The link has changed since you read it (If-Match). Read it again, and"
-                            + " repeat your change.");
-                  }
-                  edit.accept(link);
-                  StoredLink after = link.stored();
-                  return new Committed(
-                      after, history.record(actor, before, after, LinkPolicy.reason(reason)));
-                }));
-    // Also when nothing changed: this may be the retry of a change that another node made.
-    cache.changed(key, done.link().version(), done.transactionId());
-    return statuses.view(done.link());
+  public Options options(Actor actor, LinkKey key) {
+    StoredLink link = links.require(key).stored();
+    actor.requireReaderOf(link.ownership());
+    Takedown own = link.takedown();
+    BlockedHosts.Block block = blocked.coveringAny(link.hosts());
+    boolean mayChange = actor.mayEdit(link.ownership()) && !own.isErased();
+    boolean live = mayChange && !own.deleted();
+    boolean down = own.isDisabled() || block != null;
+    return new Options(
+        live,
+        live && !down,
+        live && own.isDisabled() && block == null && own.mayBeEnabledBy(actor),
+        live && down && actor.isAdmin() && own.disabledBy() != Takedown.Authority.ADMIN,
+        mayChange && own.deleted() && own.mayBeRestoredBy(actor),
+        mayChange,
+        mayChange && actor.isAdmin(),
+        block == null ? null : block.host());
   }
 }

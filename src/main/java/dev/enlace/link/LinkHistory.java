@@ -3,17 +3,12 @@ package dev.enlace.link;
 import static java.util.Objects.requireNonNull;
 
 import dev.enlace.account.Actor;
-import dev.enlace.account.Directory;
 import dev.enlace.destination.BlockedHosts;
 import dev.enlace.limit.MemoryBudget;
 import dev.enlace.postgres.Timestamps;
-import dev.enlace.settings.SettingFields;
-import dev.enlace.text.Times;
 import io.swagger.v3.oas.annotations.media.Schema;
-import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -23,7 +18,7 @@ import org.springframework.stereotype.Service;
 import tools.jackson.core.type.TypeReference;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Who changed a link, when, and from what to what. Nodes follow the same rows to stay true. */
+/** Who changed a link, when, and from what to what. */
 @Service
 public class LinkHistory {
   private static final int MOST_ITEMS = 1000;
@@ -48,58 +43,20 @@ public class LinkHistory {
   private final JdbcClient jdbc;
   private final LinkRepository links;
   private final BlockedHosts blocked;
-  private final Directory directory;
+  private final HistoryWriter writer;
   private final MemoryBudget memory;
-  private final Clock clock;
 
   LinkHistory(
       JdbcClient jdbc,
       LinkRepository links,
       BlockedHosts blocked,
-      Directory directory,
-      MemoryBudget memory,
-      Clock clock) {
-    this.directory = directory;
+      HistoryWriter writer,
+      MemoryBudget memory) {
+    this.writer = writer;
     this.memory = memory;
     this.jdbc = jdbc;
     this.links = links;
     this.blocked = blocked;
-    this.clock = clock;
-  }
-
-  /**
-   * Writes the change, if it is one, in the caller's transaction. Returns that transaction's id.
-   */
-  long record(Actor actor, StoredLink old, StoredLink changed, @Nullable String reason) {
-    if (changed.version() != old.version()) {
-      Map<String, @Nullable Object> before = fields(old);
-      Map<String, @Nullable Object> after = fields(changed);
-      before.entrySet().removeAll(fields(changed).entrySet());
-      after.keySet().retainAll(before.keySet());
-      String hash = changed.settings().passwordHash();
-      if (hash != null
-          && old.settings().passwordHash() != null
-          && !hash.equals(old.settings().passwordHash())) {
-        after.put("password_changed", true);
-      }
-      jdbc.sql(
-              """
-              insert into link_history (link_id, version, at, actor, action, before, after, reason)
-              values (?, ?, ?, ?, ?, ?::jsonb, ?::jsonb, ?)
-              """)
-          .params(
-              Arrays.asList(
-                  changed.id(),
-                  changed.version(),
-                  Timestamps.sql(Times.now(clock)),
-                  actor.name(),
-                  action(old.takedown(), changed.takedown()),
-                  JSON.writeValueAsString(before),
-                  JSON.writeValueAsString(after),
-                  reason))
-          .update();
-    }
-    return jdbc.sql("select pg_current_xact_id()::text::bigint").query(Long.class).single();
   }
 
   /**
@@ -111,7 +68,7 @@ public class LinkHistory {
     var items = new ArrayList<Item>();
     int from = Math.max(1, Math.min(afterVersion, link.version()));
     if (afterVersion < 1) {
-      Link row = links.findByIdIn(List.of(link.id())).get(0);
+      Link row = links.findById(link.id()).orElseThrow();
       items.add(
           new Item(link.createdAt(), row.creator(), "created", null, original(row.stored()), null));
     }
@@ -145,6 +102,7 @@ public class LinkHistory {
     }
     BlockedHosts.Block block =
         link.settings().destinations().values().stream()
+            .filter(url -> !url.isEmpty())
             .map(blocked::coveringAddress)
             .filter(Objects::nonNull)
             .findFirst()
@@ -164,7 +122,7 @@ public class LinkHistory {
 
   /** A field's first value is the one before its first change, or else the one that it has now. */
   private Map<String, @Nullable Object> original(StoredLink link) {
-    Map<String, @Nullable Object> fields = fields(link);
+    Map<String, @Nullable Object> fields = writer.fields(link);
     jdbc.sql(
             """
             select distinct on (key) jsonb_build_object(key, value)::text
@@ -176,27 +134,7 @@ public class LinkHistory {
         .forEach(fields::putAll);
     // The item's actor says that, by the name of the time.
     fields.remove("owner");
-    return fields;
-  }
-
-  private static String action(Takedown before, Takedown after) {
-    if (after.deleted()) {
-      return "deleted";
-    }
-    if (before.disabledBy() == after.disabledBy()) {
-      return "edited";
-    }
-    return after.isDisabled() ? "disabled" : "enabled";
-  }
-
-  private Map<String, @Nullable Object> fields(StoredLink link) {
-    Map<String, @Nullable Object> fields = SettingFields.shown(link.settings());
-    fields.put("disabled", link.takedown().isDisabled());
-    fields.put("disabled_by", link.takedown().disabledBy());
-    fields.put("reason", link.takedown().reason());
-    fields.put("deleted", link.takedown().deleted());
-    fields.put("owner", directory.nameOf(link.ownership().account()));
-    fields.put("team", directory.teamName(link.ownership().team()));
+    fields.remove("clicks");
     return fields;
   }
 }

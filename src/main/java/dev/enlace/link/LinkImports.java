@@ -235,9 +235,11 @@ public class LinkImports implements AutoCloseable {
               """
               select k.domain_id, k.code, l.* from unnest(?::int[], ?::text[]) k (domain_id, code), lateral (
                 select long_url, fingerprint, owner, deleted from links
-                where domain_id = k.domain_id and without_case(code) collate "C" = without_case(k.code)
-                  and (code = k.code or (select ignore_case from domains where id = k.domain_id))
-                order by code = k.code desc limit 1) l
+                where id = (
+                  select coalesce(points_to, id) from links
+                  where domain_id = k.domain_id and without_case(code) collate "C" = without_case(k.code)
+                    and (code = k.code or (select ignore_case from domains where id = k.domain_id))
+                  order by code = k.code desc limit 1) limit 1) l
               """)
           .param(validatedLinks.stream().mapToInt(ValidatedLink::domainId).toArray())
           .param(validatedLinks.stream().map(ValidatedLink::alias).toArray(String[]::new))

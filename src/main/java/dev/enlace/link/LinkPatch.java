@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A change to a link, as any front end gives it and not yet checked.
  *
- * @param disabled null leaves that as it is, as it does the owner and the team
+ * @param disabled null leaves that as it is, as it does the owner, the team and the alias
  * @param team empty takes the link out of its team
  */
 public record LinkPatch(
@@ -14,17 +14,25 @@ public record LinkPatch(
     @Nullable Boolean disabled,
     @Nullable String reason,
     @Nullable String owner,
-    @Nullable String team) {
+    @Nullable String team,
+    @Nullable String alias) {
+  public static final LinkPatch NONE =
+      new LinkPatch(SettingsInput.NONE, null, null, null, null, null);
+
   public static LinkPatch disabling(boolean disabled, @Nullable String reason) {
-    return new LinkPatch(SettingsInput.NONE, disabled, reason, null, null);
+    return new LinkPatch(SettingsInput.NONE, disabled, reason, null, null, null);
+  }
+
+  public static LinkPatch toTeam(String team) {
+    return new LinkPatch(SettingsInput.NONE, null, null, null, team, null);
   }
 
   LinkPatch with(SettingsInput other) {
-    return new LinkPatch(other, disabled, reason, owner, team);
+    return new LinkPatch(other, disabled, reason, owner, team, alias);
   }
 
   /** Whether it mentions anything but the takedown. */
-  boolean isEdit() {
-    return !settings.mentioned().isEmpty() || owner != null || team != null;
+  public boolean isEdit() {
+    return !settings.mentioned().isEmpty() || owner != null || team != null || alias != null;
   }
 }

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.enlace.account.Actor;
 import dev.enlace.account.Ownership;
+import dev.enlace.cache.LinkKey;
+import dev.enlace.cache.Target;
 import dev.enlace.code.Codes;
 import dev.enlace.destination.BlockedHosts;
 import dev.enlace.destination.Destination;
@@ -27,12 +29,16 @@ import org.springframework.stereotype.Component;
 /** Which links may be made, and who may change what. */
 @Component
 class LinkPolicy {
+  /** The heartbeat carries every code of a changed link. */
+  private static final int MOST_FORMER_CODES = 20;
+
   private final LinkValidator validator;
   private final Domains domains;
   private final BlockedHosts blocked;
   private final Passwords passwords;
   private final PathOwnership paths;
   private final OwnershipPolicy owners;
+  private final LinkRepository links;
   private final Clock clock;
 
   LinkPolicy(
@@ -42,7 +48,9 @@ class LinkPolicy {
       Passwords passwords,
       PathOwnership paths,
       OwnershipPolicy owners,
+      LinkRepository links,
       Clock clock) {
+    this.links = links;
     this.owners = owners;
     this.passwords = passwords;
     this.paths = paths;
@@ -58,6 +66,7 @@ class LinkPolicy {
     LinkValidator.Valid valid =
         validator.create(passwords.hashed(request.settings()), actor.account() != null, now);
     requireUnblocked(valid, List.of());
+    requireOneScheme(valid, List.of());
     int domainId = domains.idOf(request.domain());
     String alias = alias(request.customAlias());
     paths.requireFree(domainId, alias, valid.settings().forwardPath(), owner, "custom_alias");
@@ -79,11 +88,15 @@ class LinkPolicy {
   /** A link to a blocked host is let in: the block takes it down like any other. */
   ValidatedLink validate(ImportedLink imported) {
     Instant now = Times.now(clock);
-    LinkValidator.Valid valid = validator.create(SettingsInput.all(imported.settings()), true, now);
+    LinkValidator.Valid valid =
+        imported.takedown().isErased()
+            ? LinkValidator.erased(imported.settings())
+            : validator.create(SettingsInput.all(imported.settings()), true, now);
     Ownership owner = imported.ownership();
     Takedown takedown = imported.takedown();
     String alias = alias(imported.code());
     if (!imported.restored()) {
+      requireOneScheme(valid, List.of());
       paths.requireFree(
           imported.domainId(), alias, valid.settings().forwardPath(), owner, "custom_alias");
     }
@@ -105,7 +118,7 @@ class LinkPolicy {
         requireNonNullElse(imported.createdAt(), now),
         valid.settings(),
         valid.hosts(),
-        new Takedown(takedown.disabledBy(), reason(takedown.reason()), takedown.deleted()),
+        takedown.with(takedown.disabledBy(), reason(takedown.reason())),
         imported.clicks(),
         domains.ignoresCase(imported.domainId()),
         fingerprint);
@@ -117,14 +130,18 @@ class LinkPolicy {
     Collection<String> present = old.settings().destinations().values();
     if (!Set.copyOf(valid.settings().destinations().values()).equals(Set.copyOf(present))) {
       requireUnblocked(valid, present);
+      requireOneScheme(valid, present);
       // Otherwise an owner could bring a blocked link back by moving it to the next host.
       if (!actor.isAdmin() && blocked.coveringAny(old.hosts()) != null) {
         throw Takedown.adminsDecision();
       }
     }
     if (valid.settings().forwardPath() && !old.settings().forwardPath()) {
-      paths.requireFree(
-          old.key().domainId(), old.key().code(), true, old.ownership(), "forward_path");
+      old.codes()
+          .forEach(
+              code ->
+                  paths.requireFree(
+                      old.key().domainId(), code, true, old.ownership(), "forward_path"));
     }
     return valid;
   }
@@ -135,6 +152,77 @@ class LinkPolicy {
       actor.requireEditor();
     }
     return patch.with(passwords.hashed(patch.settings()));
+  }
+
+  /**
+   * Makes a code lead to the link, unless it does already, and returns it as it is stored. Call it
+   * with the link locked.
+   */
+  String addCode(Link link, String typed) {
+    StoredLink stored = link.stored();
+    var key = new LinkKey(stored.key().domainId(), Codes.alias(typed));
+    if (stored.codes().contains(key.code())) {
+      return key.code();
+    }
+    if (stored.formerCodes().size() >= MOST_FORMER_CODES) {
+      throw Problem.inField(
+          ErrorCode.LIMIT_REACHED,
+          "custom_alias",
+          "cannot change again: a link keeps "
+              + MOST_FORMER_CODES
+              + " former codes at most. Go back to one of them.");
+    }
+    if (domains.ignoresCase(key.domainId())
+        && stored.codes().stream().anyMatch(key.code()::equalsIgnoreCase)) {
+      throw Problem.inField(
+          ErrorCode.ALIAS_TAKEN,
+          "custom_alias",
+          Problem.quote(key.code())
+              + " leads to this link already, since its domain ignores letter case.");
+    }
+    paths.requireFree(
+        key.domainId(),
+        key.code(),
+        stored.settings().forwardPath(),
+        stored.ownership(),
+        "custom_alias");
+    if (!links.insertPointer(key, stored)) {
+      throw taken(key);
+    }
+    link.addCode(key.code());
+    return key.code();
+  }
+
+  Problem taken(LinkKey key) {
+    boolean retired = links.findTarget(key).filter(Target::deleted).isPresent();
+    return Problem.inField(
+        ErrorCode.ALIAS_TAKEN,
+        "custom_alias",
+        Problem.quote(key.code())
+            + (retired
+                ? " is retired: its link was deleted, and a code is never used again."
+                : domains.ignoresCase(key.domainId())
+                    ? " is taken, in this or another letter case."
+                    : " is taken.")
+            + " Choose another.");
+  }
+
+  /** An address pasted after "https://" is a valid one, on the host "https". */
+  private static void requireOneScheme(LinkValidator.Valid valid, Collection<String> except) {
+    if (valid.hosts().contains("https") || valid.hosts().contains("http")) {
+      valid
+          .settings()
+          .destinations()
+          .forEach(
+              (field, url) -> {
+                if (!except.contains(url) && url.matches("(?i)https?://https?:?//.*")) {
+                  throw Problem.inField(
+                      ErrorCode.INVALID_URL,
+                      field,
+                      "has https:// or http:// twice. Remove the first.");
+                }
+              });
+    }
   }
 
   private void requireUnblocked(LinkValidator.Valid valid, Collection<String> except) {

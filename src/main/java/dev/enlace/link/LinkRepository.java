@@ -5,8 +5,6 @@ import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
 import jakarta.persistence.LockModeType;
 import java.time.Instant;
-import java.util.Collection;
-import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -16,11 +14,26 @@ import org.springframework.data.repository.Repository;
 
 /** Stored links. It has no {@code save}, which would merge over another caller's link. */
 interface LinkRepository extends Repository<Link, Long>, LinkStatements {
+  /** The link that any of its codes leads to. */
+  default Link require(LinkKey key) {
+    Link row = findByDomainIdAndCode(key.domainId(), key.code()).orElseThrow(() -> noSuch(key));
+    return row.pointsTo() == null ? row : findById(row.pointsTo()).orElseThrow();
+  }
+
+  /** As {@link #require}. Other changes to the link wait until the transaction ends. */
+  default Link requireLocked(LinkKey key) {
+    Link row =
+        findLockedByDomainIdAndCode(key.domainId(), key.code()).orElseThrow(() -> noSuch(key));
+    return row.pointsTo() == null ? row : findLockedById(row.pointsTo()).orElseThrow();
+  }
+
   Optional<Link> findByDomainIdAndCode(int domainId, String code);
 
-  List<Link> findByIdIn(Collection<Long> ids);
+  Optional<Link> findById(long id);
 
-  /** Other changes to the link wait until the transaction ends. */
+  @Lock(LockModeType.PESSIMISTIC_WRITE)
+  Optional<Link> findLockedById(long id);
+
   @Lock(LockModeType.PESSIMISTIC_WRITE)
   Optional<Link> findLockedByDomainIdAndCode(int domainId, String code);
 

@@ -1,6 +1,7 @@
 package dev.enlace.link;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.enlace.account.Ownership;
 import dev.enlace.cache.LinkKey;
@@ -20,7 +21,7 @@ public class LinkRows implements TargetMapper {
   /** Named one by one, so that a prepared statement outlives a migration that adds a column. */
   public static final String COLUMNS =
       "id, domain_id, code, version, owner, team_id, created_at, host, more_hosts, disabled_by,"
-          + " reason, deleted, "
+          + " reason, deleted, deletion, more_codes, shown_code, "
           + SettingColumns.NAMES;
 
   @Override
@@ -31,9 +32,16 @@ public class LinkRows implements TargetMapper {
   public static StoredLink read(ResultSet row) throws SQLException {
     Array moreHosts = row.getArray("more_hosts");
     String disabledBy = row.getString("disabled_by");
+    String deletion = row.getString("deletion");
+    Array moreCodes = row.getArray("more_codes");
+    String code = requireNonNullElse(row.getString("shown_code"), row.getString("code"));
     return new StoredLink(
         row.getLong("id"),
-        new LinkKey(row.getInt("domain_id"), row.getString("code")),
+        new LinkKey(row.getInt("domain_id"), code),
+        StoredLink.formerCodes(
+            row.getString("code"),
+            moreCodes == null ? null : List.of((String[]) moreCodes.getArray()),
+            code),
         row.getInt("version"),
         new Ownership(row.getString("owner"), row.getObject("team_id", Integer.class)),
         requireNonNull(Timestamps.read(row, "created_at")),
@@ -44,7 +52,8 @@ public class LinkRows implements TargetMapper {
         new Takedown(
             disabledBy == null ? null : Takedown.Authority.valueOf(disabledBy),
             row.getString("reason"),
-            row.getBoolean("deleted")),
+            row.getBoolean("deleted"),
+            deletion == null ? null : Takedown.Deletion.valueOf(deletion)),
         row.getLong("clicks"));
   }
 

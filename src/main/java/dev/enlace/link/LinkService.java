@@ -4,13 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.enlace.account.Actor;
 import dev.enlace.cache.LinkKey;
-import dev.enlace.cache.Target;
 import dev.enlace.code.Codes;
 import dev.enlace.code.IdGenerator;
 import dev.enlace.domain.Domains;
 import dev.enlace.limit.Waits;
-import dev.enlace.problem.ErrorCode;
-import dev.enlace.problem.Problem;
 import dev.enlace.settings.Passwords;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -106,10 +103,7 @@ public class LinkService {
   }
 
   private LinkView find(LinkKey key) {
-    return links
-        .findByDomainIdAndCode(key.domainId(), key.code())
-        .map(link -> statuses.view(link.stored()))
-        .orElseThrow(() -> LinkRepository.noSuch(key));
+    return statuses.view(links.require(key).stored());
   }
 
   /** Returns only once the link is committed. */
@@ -154,16 +148,7 @@ public class LinkService {
     String alias = validated.alias();
     if (attempt > 0) {
       if (alias != null) {
-        throw Problem.inField(
-            ErrorCode.ALIAS_TAKEN,
-            "custom_alias",
-            Problem.quote(alias)
-                + (isRetired(new LinkKey(validated.domainId(), alias))
-                    ? " is retired: its link was deleted, and a code is never used again."
-                    : validated.caseless()
-                        ? " is taken, in this or another letter case."
-                        : " is taken.")
-                + " Choose another.");
+        throw policy.taken(new LinkKey(validated.domainId(), alias));
       }
       collisions.increment();
     }
@@ -171,10 +156,6 @@ public class LinkService {
       throw IdGenerator.noFreeCode();
     }
     return validated.code(ids, attempt);
-  }
-
-  private boolean isRetired(LinkKey key) {
-    return links.findTarget(key).filter(Target::deleted).isPresent();
   }
 
   /** Requests that must come to one link share a lock, and each looks for it before inserting. */

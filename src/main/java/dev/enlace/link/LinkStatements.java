@@ -16,6 +16,9 @@ interface LinkStatements {
    */
   Map<LinkKey, Long> insertWhereFree(Map<LinkKey, ValidatedLink> validatedLinks);
 
+  /** Makes a key lead to a link, and says whether it was free. */
+  boolean insertPointer(LinkKey key, StoredLink link);
+
   /** Holds off other transactions that lock the same value, until this one ends. */
   void lock(UUID value);
 }

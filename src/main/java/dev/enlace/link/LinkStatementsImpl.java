@@ -1,14 +1,18 @@
 package dev.enlace.link;
 
+import dev.enlace.account.Ownership;
 import dev.enlace.cache.LinkKey;
 import dev.enlace.cache.Target;
 import dev.enlace.postgres.ConnectionPool;
 import dev.enlace.settings.SettingColumns;
+import dev.enlace.settings.SettingFields;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.core.support.SqlBinaryValue;
@@ -39,7 +43,8 @@ class LinkStatementsImpl implements LinkStatements {
       """
           .formatted(
               "domain_id, code, owner, team_id, creator, fingerprint, created_at, host,"
-                  + " disabled_by, reason, deleted, imported_clicks, folded_text, more_hosts, "
+                  + " disabled_by, reason, deleted, deletion, points_to, imported_clicks,"
+                  + " folded_text, more_hosts, "
                   + SettingColumns.NAMES);
 
   private final JdbcClient jdbc;
@@ -54,23 +59,57 @@ class LinkStatementsImpl implements LinkStatements {
 
   @Override
   public Optional<Target> findTarget(LinkKey key) {
+    record Row(Target target, long pointsTo) {}
     return pool.lookups()
-        .sql("select " + mapper.columns() + " from links where domain_id = ? and code = ?")
+        .sql(
+            "select points_to, "
+                + mapper.columns()
+                + " from links where domain_id = ? and code = ?")
         .params(key.domainId(), key.code())
-        .query((row, n) -> mapper.target(row))
-        .optional();
+        .query((row, n) -> new Row(mapper.target(row), row.getLong("points_to")))
+        .optional()
+        .map(
+            found ->
+                found.pointsTo() == 0
+                    ? found.target()
+                    : pool.lookups()
+                        .sql("select " + mapper.columns() + " from links where id = ?")
+                        .param(found.pointsTo())
+                        .query((row, n) -> mapper.target(row))
+                        .single());
   }
 
   @Override
   public Map<LinkKey, Long> insertWhereFree(Map<LinkKey, ValidatedLink> validatedLinks) {
+    return insert(
+        validatedLinks.entrySet().stream().map(link -> columns(link.getKey(), link.getValue())));
+  }
+
+  @Override
+  public boolean insertPointer(LinkKey key, StoredLink link) {
+    Map<String, @Nullable Object> row =
+        columns(
+            key,
+            new ValidatedLink(
+                key.domainId(),
+                key.code(),
+                Ownership.NOBODY,
+                null,
+                link.createdAt(),
+                SettingFields.DEFAULTS,
+                List.of(""),
+                Takedown.ERASED,
+                0,
+                false,
+                UUID.randomUUID()));
+    row.put("points_to", link.id());
+    return !insert(Stream.of(row)).isEmpty();
+  }
+
+  private Map<LinkKey, Long> insert(Stream<Map<String, @Nullable Object>> columns) {
     // Written in pieces and streamed: as a string, a large batch would be copied five times.
     var rows = new FastByteArrayOutputStream(1024);
-    JsonMapper.shared()
-        .writeValue(
-            rows,
-            validatedLinks.entrySet().stream()
-                .map(link -> columns(link.getKey(), link.getValue()))
-                .iterator());
+    JsonMapper.shared().writeValue(rows, columns.iterator());
     var ids = new HashMap<LinkKey, Long>();
     jdbc.sql(INSERT)
         .param(new SqlBinaryValue(rows.getInputStream(), rows.size()))
@@ -97,8 +136,10 @@ class LinkStatementsImpl implements LinkStatements {
     row.put("disabled_by", takedown.disabledBy() == null ? null : takedown.disabledBy().name());
     row.put("reason", takedown.reason());
     row.put("deleted", takedown.deleted());
+    row.put("deletion", takedown.deletion());
     row.put("imported_clicks", validated.importedClicks());
-    row.put("folded_text", FoldedText.of(key.code(), validated.settings(), validated.hosts()));
+    row.put(
+        "folded_text", FoldedText.of(List.of(key.code()), validated.settings(), validated.hosts()));
     row.values().removeIf(Objects::isNull);
     return row;
   }

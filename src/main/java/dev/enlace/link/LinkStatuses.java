@@ -44,7 +44,7 @@ public class LinkStatuses {
     Takedown takedown = link.takedown();
     BlockedHosts.Block block = blocked.coveringAny(link.hosts());
     if (block != null && takedown.disabledBy() != Takedown.Authority.ADMIN) {
-      takedown = new Takedown(Takedown.Authority.ADMIN, block.explanation(), takedown.deleted());
+      takedown = takedown.with(Takedown.Authority.ADMIN, block.explanation());
     }
     return view(link, takedown);
   }
@@ -61,6 +61,7 @@ public class LinkStatuses {
     return new LinkView(
         link.id(),
         link.key(),
+        link.formerCodes(),
         link.version(),
         link.ownership(),
         directory.nameOf(link.ownership().account()),

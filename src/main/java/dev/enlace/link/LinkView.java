@@ -4,6 +4,7 @@ import dev.enlace.account.Ownership;
 import dev.enlace.cache.LinkKey;
 import dev.enlace.settings.LinkSettings;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 public record LinkView(
     long id,
     LinkKey key,
+    List<String> formerCodes,
     int version,
     Ownership ownership,
     @Nullable String owner,

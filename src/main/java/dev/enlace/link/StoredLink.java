@@ -9,10 +9,15 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A link's row, as a value. */
+/**
+ * A link's row, as a value.
+ *
+ * @param formerCodes the other codes that lead to it
+ */
 public record StoredLink(
     long id,
     LinkKey key,
+    List<String> formerCodes,
     int version,
     Ownership ownership,
     Instant createdAt,
@@ -20,6 +25,24 @@ public record StoredLink(
     List<String> hosts,
     Takedown takedown,
     long clicks) {
+
+  /** The present one first. */
+  List<String> codes() {
+    return Stream.concat(Stream.of(key.code()), formerCodes.stream()).toList();
+  }
+
+  List<LinkKey> keys() {
+    return codes().stream().map(code -> new LinkKey(key.domainId(), code)).toList();
+  }
+
+  /** From the columns {@code code} and {@code more_codes}, without the one that is shown. */
+  static List<String> formerCodes(String first, @Nullable List<String> more, String shown) {
+    return more == null
+        ? List.of()
+        : Stream.concat(Stream.of(first), more.stream())
+            .filter(code -> !code.equals(shown))
+            .toList();
+  }
 
   Target target() {
     return new Target(

@@ -11,9 +11,15 @@ import org.jspecify.annotations.Nullable;
  * Whether someone has taken a link down.
  *
  * @param disabledBy null unless the link is disabled
+ * @param deletion null unless it is deleted, and where that is not known
  */
-public record Takedown(@Nullable Authority disabledBy, @Nullable String reason, boolean deleted) {
-  public static final Takedown NONE = new Takedown(null, null, false);
+public record Takedown(
+    @Nullable Authority disabledBy,
+    @Nullable String reason,
+    boolean deleted,
+    @Nullable Deletion deletion) {
+  public static final Takedown NONE = new Takedown(null, null, false, null);
+  public static final Takedown ERASED = new Takedown(null, null, true, Deletion.ERASED);
 
   /** Whose decision a takedown is. An owner cannot undo an admin's. */
   public enum Authority {
@@ -26,24 +32,76 @@ public record Takedown(@Nullable Authority disabledBy, @Nullable String reason, 
     }
   }
 
+  /** How a link came to be deleted, from the easiest to undo to the one that cannot be. */
+  public enum Deletion {
+    OWNER,
+    ADMIN,
+    ERASED
+  }
+
   public boolean isDisabled() {
     return disabledBy != null;
   }
 
+  public boolean isErased() {
+    return deletion == Deletion.ERASED;
+  }
+
+  /** Null unless it is deleted. */
+  public @Nullable Authority deletedBy() {
+    return !deleted ? null : deletion == Deletion.OWNER ? Authority.OWNER : Authority.ADMIN;
+  }
+
+  Takedown with(@Nullable Authority by, @Nullable String why) {
+    return new Takedown(by, why, deleted, deletion);
+  }
+
+  boolean mayBeEnabledBy(Actor actor) {
+    return disabledBy != Authority.ADMIN || actor.isAdmin();
+  }
+
+  boolean mayBeRestoredBy(Actor actor) {
+    return !isErased() && (deletedBy() != Authority.ADMIN || actor.isAdmin());
+  }
+
   /** After a request to disable or enable. Disabling again keeps the reason if none is given. */
   Takedown disabled(boolean disabled, @Nullable String why, Actor actor) {
-    if (disabledBy == Authority.ADMIN && !actor.isAdmin()) {
+    if (!mayBeEnabledBy(actor)) {
       if (disabled && (why == null || why.equals(reason))) {
         return this;
       }
       throw adminsDecision();
     }
     return disabled
-        ? new Takedown(
-            actor.isAdmin() ? Authority.ADMIN : Authority.OWNER,
-            why == null ? reason : why,
-            deleted)
-        : new Takedown(null, null, deleted);
+        ? with(actor.isAdmin() ? Authority.ADMIN : Authority.OWNER, why == null ? reason : why)
+        : with(null, null);
+  }
+
+  /** An admin who deletes what its owner has deleted makes that an admin's decision. */
+  Takedown afterDeletion(Actor actor) {
+    return deletedBy() == Authority.ADMIN
+        ? this
+        : new Takedown(disabledBy, reason, true, actor.isAdmin() ? Deletion.ADMIN : Deletion.OWNER);
+  }
+
+  /** A link that was disabled stays so. */
+  Takedown afterRestoring(Actor actor) {
+    requireNotErased();
+    if (!mayBeRestoredBy(actor)) {
+      throw new Problem(
+          ErrorCode.FORBIDDEN, "An admin deleted this link, and only an admin can restore it.");
+    }
+    return new Takedown(disabledBy, reason, false, null);
+  }
+
+  void requireNotErased() {
+    if (isErased()) {
+      throw erased();
+    }
+  }
+
+  static Problem erased() {
+    return new Problem(ErrorCode.GONE, "This link was erased, which is final. Create a new one.");
   }
 
   static Problem adminsDecision() {

@@ -76,6 +76,7 @@ record ValidatedLink(
     return new StoredLink(
         id,
         new LinkKey(domainId, code),
+        List.of(),
         1,
         ownership,
         createdAt,

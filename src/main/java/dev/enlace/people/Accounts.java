@@ -132,6 +132,22 @@ public class Accounts {
     return view(directory.require(name, "name", ErrorCode.NOT_FOUND));
   }
 
+  /** The present name for an account's id. */
+  public String nameOf(Actor actor, String id) {
+    actor.requireAdmin();
+    Account account = directory.current().byId(id);
+    if (account == null) {
+      throw new Problem(ErrorCode.NOT_FOUND, "No account has the id " + Problem.quote(id) + ".");
+    }
+    return account.name();
+  }
+
+  /** Whether the account cannot be disabled or demoted. */
+  public boolean isIndispensable(Actor actor, View account) {
+    actor.requireAdmin();
+    return store.isIndispensable(store.byId(account.id()));
+  }
+
   public View create(Actor actor, Fields fields) {
     actor.requireAdmin();
     String name = Names.typed(fields.name());
@@ -177,8 +193,11 @@ public class Accounts {
             .params(name, account.id(), name));
   }
 
-  /** Throws a 409 if no account has the name, but one has nearly that name. */
-  public void requireUnmistakable(Actor actor, @Nullable String typed) {
+  /**
+   * The role of the account with this name, or that of a new one. Throws a 409 if no account has
+   * the name, but one has nearly that name.
+   */
+  public Role roleFor(Actor actor, @Nullable String typed) {
     actor.requireAdmin();
     String name = Texts.required(typed, "name", Account.LONGEST_NAME);
     List<String> alike = directory.current().alike(name).stream().map(Account::name).toList();
@@ -187,6 +206,8 @@ public class Accounts {
     } else if (!alike.contains(name)) {
       throw Names.taken(name, alike.get(0), "an account");
     }
+    Account account = directory.named(name);
+    return account == null ? Role.EDITOR : account.role();
   }
 
   private void requireFree(String name, String ownId) {

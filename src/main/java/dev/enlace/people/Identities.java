@@ -85,6 +85,7 @@ public class Identities {
             if (account.subject() != null) {
               store.endSessions(account);
             }
+            store.fixRole(actor.name(), account);
             set(account, subject);
             audit.record(
                 actor.name(),
@@ -131,7 +132,7 @@ public class Identities {
 
   /** Call it under the store's lock. */
   void set(Account account, String subject) {
-    jdbc.sql("update accounts set issuer = ?, subject = ?, role_from_keys = false where id = ?")
+    jdbc.sql("update accounts set issuer = ?, subject = ? where id = ?")
         .params(settings.issuer(), subject, account.id())
         .update();
   }

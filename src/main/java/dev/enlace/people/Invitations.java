@@ -8,7 +8,6 @@ import dev.enlace.access.Secrets;
 import dev.enlace.account.Account;
 import dev.enlace.account.Actor;
 import dev.enlace.account.Directory;
-import dev.enlace.account.Role;
 import dev.enlace.audit.Audit;
 import dev.enlace.domain.BaseUrl;
 import dev.enlace.postgres.Timestamps;
@@ -19,6 +18,7 @@ import dev.enlace.visitor.Sender;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -66,8 +66,8 @@ public class Invitations {
   }
 
   /**
-   * The same secret seed gives the same invitation again. The present password works until it is
-   * used.
+   * The same secret seed gives the same invitation again, or a 410 once that has ended. The present
+   * password works until it is used.
    */
   public Invitation invite(Actor actor, String name, @Nullable String seed) {
     actor.requireAdmin();
@@ -76,20 +76,24 @@ public class Invitations {
     return store.change(
         () -> {
           Account account = store.byId(id).requireEnabled("name");
-          // From now on a key issued to it must not raise the person's role.
-          store.setRole(
-              actor.name(), account, store.isInSetting(account) ? Role.ADMIN : account.role());
-          audit.recordUpdate(
-              actor.name(),
-              "account.invited",
-              account.name(),
-              null,
-              jdbc.sql(
-                      "update accounts set invitation_sha256 = :digest, invited_until = :until"
-                          + " where id = :id and invitation_sha256 is distinct from :digest")
-                  .param("digest", Secrets.digest(token))
-                  .param("until", Timestamps.sql(Times.now(clock).plus(LIFETIME)))
-                  .param("id", id));
+          store.fixRole(actor.name(), account);
+          if (jdbc.sql("insert into invitations values (?) on conflict do nothing")
+                  .param(Secrets.digest(token))
+                  .update()
+              == 1) {
+            audit.recordUpdate(
+                actor.name(),
+                "account.invited",
+                account.name(),
+                null,
+                jdbc.sql(
+                        "update accounts set invitation_sha256 = ?, invited_until = ? where id = ?")
+                    .params(
+                        Arrays.asList(
+                            Secrets.digest(token),
+                            Timestamps.sql(Times.now(clock).plus(LIFETIME)),
+                            id)));
+          }
           return new Invitation(
               base.url() + "/console/invitation?token=" + token,
               requireNonNull(open(token).invitedUntil()));

@@ -26,8 +26,6 @@ import org.springframework.util.function.SingletonSupplier;
  */
 @Component
 public class ProviderSignIn {
-  /** The audit log's name for what groups do. No new account can have it. */
-  static final String ACTOR = "/provider";
 
   /** The secrets of one sign-in, which the browser holds until it comes back. */
   public record Attempt(String state, String nonce, String verifier) {
@@ -121,22 +119,20 @@ public class ProviderSignIn {
       if (role == null) {
         return Optional.empty();
       }
-      account = store.add(ACTOR, freeName(claims.name()), role, false);
+      account = store.add(Audit.PROVIDER, freeName(claims.name()), role, false);
       identities.set(account, claims.subject());
     } else if (account.disabled()) {
       return Optional.of(account);
     } else if (role == null) {
       store.endSessions(account);
-    } else if (role != Role.ADMIN
-        && account.role() == Role.ADMIN
-        && (store.isInSetting(account) || !store.hasAdminBeside(account.id()))) {
+    } else if (role != Role.ADMIN && store.isIndispensable(account)) {
       audit.record(
-          ACTOR,
+          Audit.PROVIDER,
           "account.role_kept",
           account.name(),
           "the last admin cannot become " + role.text());
     } else {
-      store.setRole(ACTOR, account, role);
+      store.setRole(Audit.PROVIDER, account, role);
     }
     teams.followGroups(account, claims.groups());
     return Optional.of(store.byId(account.id()));

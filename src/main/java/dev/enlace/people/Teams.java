@@ -190,7 +190,7 @@ public class Teams {
               var team = new Team(row.getInt("id"), row.getString("name"));
               return row.getBoolean("grouped")
                   ? () -> joinByGroup(team, account)
-                  : () -> leave(ProviderSignIn.ACTOR, team, account);
+                  : () -> leave(Audit.PROVIDER, team, account);
             })
         .list()
         .forEach(Runnable::run);
@@ -202,7 +202,7 @@ public class Teams {
             .params(account.id(), team.id())
             .update();
     if (adopted == 0 && hasRoom(account)) {
-      join(ProviderSignIn.ACTOR, team, account, true);
+      join(Audit.PROVIDER, team, account, true);
     }
   }
 

@@ -161,6 +161,25 @@ public final class LinkQuery {
     return ":" + name;
   }
 
+  /** The deleted too, but not the rows that are only a further code of a link. */
+  LinkQuery withAnyStatus() {
+    conditions.add("l.points_to is null");
+    return this;
+  }
+
+  /** Those that are up now, and that a block of a canonical host would take down. */
+  LinkQuery leadingTo(String host) {
+    conditions.add(UP);
+    return and(
+        "l.id in (select l.id from (select cast(:host as text) collate \"C\" as host) b join links"
+            + " l on "
+            + IN_BLOCK
+            + " union all select id from links, unnest(more_hosts) h where more_hosts is not null"
+            + " and right('.' || h, length(:host) + 1) = '.' || :host)",
+        "host",
+        host);
+  }
+
   /** With no status, all but the deleted. */
   LinkQuery withStatus(@Nullable Status status, Instant now) {
     parameters.put("now", Timestamps.sql(now));
@@ -171,7 +190,7 @@ public final class LinkQuery {
 
   private static String condition(Status status) {
     return switch (status) {
-      case DELETED -> "l.deleted";
+      case DELETED -> "l.deleted and l.points_to is null";
       case DISABLED ->
           "not l.deleted and l.id in (select id from links where disabled_by is not null"
               + " union all select l.id from blocked_hosts b join links l on "

@@ -167,6 +167,20 @@ public class LinkSearch {
     return !find(chosen(actor, selection), Ordering.NEWEST, null, 1).isEmpty();
   }
 
+  /** How many links a block of the host would take down. Null if counting them takes too long. */
+  public @Nullable Long countLeadingTo(Actor actor, @Nullable String host) {
+    actor.requireAdmin();
+    LinkQuery links = new LinkQuery().leadingTo(Hosts.named(host, "host"));
+    return queries
+        .readInTime(
+            jdbc ->
+                jdbc.sql("select count(*) from links l where " + links.where())
+                    .params(links.parameters())
+                    .query(Long.class)
+                    .single())
+        .orElse(null);
+  }
+
   /** The commonest tags of the caller's newest links, in alphabetical order. */
   public List<String> usualTags(Actor actor) {
     LinkQuery links = visibleTo(actor);
@@ -202,7 +216,9 @@ public class LinkSearch {
     Long id =
         queries.readSmall(
             jdbc ->
-                jdbc.sql("select coalesce(max(id), 0) from links where domain_id = ? and code = ?")
+                jdbc.sql(
+                        "select coalesce(max(coalesce(points_to, id)), 0) from links where"
+                            + " domain_id = ? and code = ?")
                     .params(key.domainId(), key.code())
                     .query(Long.class)
                     .single());
@@ -235,7 +251,7 @@ public class LinkSearch {
     Ordering order = Ordering.OLDEST;
     Function<@Nullable String, List<LinkView>> after =
         cursor -> {
-          LinkQuery query = chosen(actor, selection);
+          LinkQuery query = chosen(actor, selection).withAnyStatus();
           return queries
               .readPatiently(
                   jdbc ->

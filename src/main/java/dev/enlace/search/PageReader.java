@@ -79,16 +79,18 @@ final class PageReader {
   private List<StoredLink> byClicks(LinkQuery query, LinkQuery rest) {
     Ordering order = Ordering.CLICKS;
     long length = firstStretch();
+    if (query.isScattered() && expected(query) < length / GROWTH) {
+      return gathered(query, order);
+    }
     // Left to itself, Postgres may gather many thousands of matches only to join them to the
     // stretch.
-    boolean mustWalk = query.isScattered() && expected(query) > length / GROWTH;
+    String links =
+        query.isScattered()
+            ? "lateral (select * from links where id = t.link_id offset 0)"
+            : "links";
     String stretch =
         "(select * from click_totals t where %s order by %s limit %d) t join %s l on l.id = t.link_id"
-            .formatted(
-                rest.where(),
-                order.sql(),
-                length,
-                mustWalk ? "lateral (select * from links where id = t.link_id offset 0)" : "links");
+            .formatted(rest.where(), order.sql(), length, links);
     List<StoredLink> near = rows(stretch, query, query.where(), order);
     return isFull(near) || stretchEnd(rest, order, length).isEmpty()
         ? near

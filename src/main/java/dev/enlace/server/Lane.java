@@ -19,7 +19,7 @@ enum Lane {
   HEADERS;
 
   private static final Set<String> UPLOADS =
-      Set.of("/api/imports", "/console/imports", "/api/batch");
+      Set.of("/api/imports", "/console/imports", "/api/batch", "/api/batch/changes");
   private static final Set<String> DOWNLOADS = Set.of("/api/exports", "/console/export");
 
   /** For a request that is no visit. The path is the one below the base path. */

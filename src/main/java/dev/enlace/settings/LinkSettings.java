@@ -106,6 +106,10 @@ public record LinkSettings(
         passwordHash);
   }
 
+  public LinkSettings withTags(List<String> tags) {
+    return with(longUrl, title, tags, expiresAt, fallbackUrl);
+  }
+
   /** The same, with the other settings that validation rewrites. */
   LinkSettings with(
       String longUrl,

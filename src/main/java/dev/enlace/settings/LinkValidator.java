@@ -50,6 +50,14 @@ public class LinkValidator {
     return validate(input.values(), null, callerHasKey, input.ttlSeconds(), now);
   }
 
+  /**
+   * What is left of an erased link: only that the paths below it, if it forwarded them, stay its
+   * own.
+   */
+  public static Valid erased(LinkSettings old) {
+    return new Valid(SettingFields.from(Map.of("forward_path", old.forwardPath())), List.of(""));
+  }
+
   /** The old settings with the mentioned ones replaced. */
   public Valid change(LinkSettings old, SettingsInput input, Instant now) {
     Valid valid = validate(input.over(old), old, true, input.ttlSeconds(), now);
@@ -189,7 +197,7 @@ public class LinkValidator {
     return Texts.optional(text, field, LONGEST_TAG);
   }
 
-  private static List<String> tags(List<String> given) {
+  public static List<String> tags(List<String> given) {
     List<String> tags =
         given.stream().map(tag -> tag(tag, "tags")).filter(Objects::nonNull).distinct().toList();
     if (tags.size() > MOST_TAGS) {

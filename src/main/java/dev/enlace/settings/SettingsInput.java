@@ -1,5 +1,6 @@
 package dev.enlace.settings;
 
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,15 @@ public record SettingsInput(
 
   public static SettingsInput of(LinkSettings values, Set<String> mentioned) {
     return new SettingsInput(values, mentioned, null, null);
+  }
+
+  /** With one more setting mentioned. */
+  public SettingsInput with(String name, @Nullable Object value) {
+    Map<String, @Nullable Object> fields = SettingFields.of(values);
+    fields.put(name, value);
+    var names = new HashSet<>(mentioned);
+    names.add(name);
+    return new SettingsInput(SettingFields.from(fields), names, ttlSeconds, password);
   }
 
   public SettingsInput withPassword(@Nullable String password) {

@@ -71,6 +71,8 @@ final class Column {
   static final Column REASON = add("reason", "reason+retired");
   static final Column OWNER = add("owner", "owner+retired");
   static final Column TEAM = add("team", "team+retired");
+  static final Column DELETION = add("deletion", "deletion+retired");
+  static final Column FORMER_CODES = add("former_codes", "formercodes+retired");
   static final Column ROOT_URL = add("root_url", "domainrooturl+retired");
   static final Column NOT_FOUND_URL = add("not_found_url", "domainnotfoundurl+retired");
   static final Column EXPIRED_URL = add("expired_url", "domainexpiredurl+retired");

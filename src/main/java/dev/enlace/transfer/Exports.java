@@ -51,7 +51,7 @@ public class Exports {
                       SettingFields.TYPES.keySet().stream(),
                       Stream.of("has_password"),
                       DomainSettings.NONE.fields().keySet().stream().map(name -> "domain_" + name),
-                      Stream.of("team"))
+                      Stream.of("team", "deletion", "former_codes"))
                   .flatMap(names -> names))
           .distinct()
           .toList();
@@ -180,6 +180,10 @@ public class Exports {
     fields.put("retired", takedown.deleted());
     fields.put("owner", link.owner());
     fields.put("team", link.team());
+    fields.put(
+        "deletion",
+        takedown.deletion() == null ? null : takedown.deletion().name().toLowerCase(Locale.ROOT));
+    fields.put("former_codes", link.formerCodes());
     fields.put("domain", domain.isDefault() ? null : domain.host());
     domain.settings().fields().forEach((name, value) -> fields.put("domain_" + name, value));
     if (!firstOfDomain) {

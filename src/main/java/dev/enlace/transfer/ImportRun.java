@@ -1,5 +1,7 @@
 package dev.enlace.transfer;
 
+import dev.enlace.cache.LinkKey;
+import dev.enlace.code.Codes;
 import dev.enlace.destination.BlockedHosts;
 import dev.enlace.link.ImportedLink;
 import dev.enlace.link.LinkImports;
@@ -32,12 +34,24 @@ final class ImportRun implements AutoCloseable {
   private static final int MOST_REJECTIONS = 10_000;
   private static final int MOST_NOTES = 1000;
 
-  private record Pending(long row, String code, @Nullable String note, LinkImports.Checked link) {}
+  private record Pending(
+      long row,
+      LinkKey key,
+      List<String> formerCodes,
+      @Nullable String note,
+      @Nullable String teamNote,
+      LinkImports.Checked link) {}
+
+  /** Makes a stored link's former codes lead to it, and returns the refusals. */
+  interface CodeKeeper {
+    List<Problem> keep(LinkKey key, List<String> formerCodes);
+  }
 
   private final LinkImports links;
   private final BlockedHosts blocked;
   private final RowConverter converter;
   private final Function<List<LinkImports.Checked>, List<LinkImports.Outcome>> store;
+  private final CodeKeeper keeper;
   private final Consumer<ImportLog.Counts> progress;
   private final ExecutorService writer =
       Executors.newSingleThreadExecutor(new CustomizableThreadFactory("enlace-import-"));
@@ -57,7 +71,9 @@ final class ImportRun implements AutoCloseable {
       BlockedHosts blocked,
       RowConverter converter,
       Function<List<LinkImports.Checked>, List<LinkImports.Outcome>> store,
+      CodeKeeper keeper,
       Consumer<ImportLog.Counts> progress) {
+    this.keeper = keeper;
     this.links = links;
     this.blocked = blocked;
     this.converter = converter;
@@ -85,7 +101,14 @@ final class ImportRun implements AutoCloseable {
                 : row.own() && !RowConverter.lacksPassword(row)
                     ? null
                     : imported.takedown().reason();
-        filling.add(new Pending(row.number(), String.valueOf(imported.code()), note, link));
+        filling.add(
+            new Pending(
+                row.number(),
+                new LinkKey(imported.domainId(), Codes.normalize(String.valueOf(imported.code()))),
+                imported.code() == null ? List.of() : RowConverter.formerCodes(row),
+                note,
+                converter.owners().note(row, imported),
+                link));
         characters += row.cells().values().stream().mapToInt(String::length).sum();
       } catch (Problem refusal) {
         if (refusal.code() == ErrorCode.UNAVAILABLE) {
@@ -145,20 +168,39 @@ final class ImportRun implements AutoCloseable {
           link.row(),
           ErrorCode.ALIAS_TAKEN,
           "The code "
-              + Problem.quote(link.code())
+              + Problem.quote(link.key().code())
               + (outcome == LinkImports.Outcome.TAKEN
                   ? " belongs to another link, which is left as it is."
                   : " is retired: its link was deleted, and a code is never used again.")
               + " Give this one another code.");
-    } else if (outcome == LinkImports.Outcome.UNCHANGED) {
+      return;
+    }
+    if (!link.formerCodes().isEmpty()) {
+      keeper
+          .keep(link.key(), link.formerCodes())
+          .forEach(
+              refusal ->
+                  note(
+                      link.row(),
+                      "former_code_left_out",
+                      "A former code is left out: " + refusal.body().detail()));
+    }
+    if (outcome == LinkImports.Outcome.UNCHANGED) {
       unchanged++;
     } else {
       created++;
-      if (link.note() != null && ++notes <= MOST_NOTES) {
-        problems.add(
-            new ImportReport.Item(
-                link.row(), "arrived_disabled", "The link arrives disabled. " + link.note()));
+      if (link.teamNote() != null) {
+        note(link.row(), "team_left_out", link.teamNote());
       }
+      if (link.note() != null) {
+        note(link.row(), "arrived_disabled", "The link arrives disabled. " + link.note());
+      }
+    }
+  }
+
+  private void note(long row, String code, String detail) {
+    if (++notes <= MOST_NOTES) {
+      problems.add(new ImportReport.Item(row, code, detail));
     }
   }
 

@@ -9,6 +9,7 @@ import dev.enlace.domain.DomainRegistry;
 import dev.enlace.domain.Domains;
 import dev.enlace.limit.ConcurrencyLimit;
 import dev.enlace.limit.MemoryBudget;
+import dev.enlace.link.LinkEditor;
 import dev.enlace.link.LinkImports;
 import dev.enlace.people.Accounts;
 import dev.enlace.people.Teams;
@@ -20,6 +21,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
@@ -41,6 +43,7 @@ public class Imports {
       @Nullable String tz) {}
 
   private final LinkImports links;
+  private final LinkEditor editor;
   private final Domains domains;
   private final DomainRegistry registry;
   private final BlockedHosts blocked;
@@ -53,6 +56,7 @@ public class Imports {
 
   Imports(
       LinkImports links,
+      LinkEditor editor,
       Domains domains,
       DomainRegistry registry,
       BlockedHosts blocked,
@@ -63,6 +67,7 @@ public class Imports {
       MemoryBudget memory) {
     this.memory = memory;
     this.links = links;
+    this.editor = editor;
     this.domains = domains;
     this.registry = registry;
     this.blocked = blocked;
@@ -110,7 +115,13 @@ public class Imports {
       return read(
           source,
           survey,
-          new ImportRun(links, blocked, converter, links.dryRun(actor, survey.links), counts -> {}),
+          new ImportRun(
+              links,
+              blocked,
+              converter,
+              links.dryRun(actor, survey.links),
+              (key, codes) -> List.of(),
+              counts -> {}),
           null);
     }
     try (ImportLog.Entry entry = log.begin(actor, survey.links)) {
@@ -119,7 +130,12 @@ public class Imports {
               source,
               survey,
               new ImportRun(
-                  links, blocked, converter, group -> links.store(actor, group), entry::progress),
+                  links,
+                  blocked,
+                  converter,
+                  group -> links.store(actor, group),
+                  (key, codes) -> editor.keepCodes(actor, key, codes),
+                  entry::progress),
               entry.id());
       converter.placement().finish();
       converter.owners().finish();

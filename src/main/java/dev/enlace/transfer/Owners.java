@@ -5,6 +5,7 @@ import dev.enlace.account.Actor;
 import dev.enlace.account.Directory;
 import dev.enlace.account.Ownership;
 import dev.enlace.account.Team;
+import dev.enlace.link.ImportedLink;
 import dev.enlace.people.Accounts;
 import dev.enlace.people.Teams;
 import dev.enlace.problem.ErrorCode;
@@ -46,6 +47,14 @@ final class Owners {
     return new Owner(new Ownership(name == null ? null : idOf(name), team), name);
   }
 
+  /** Why a link did not get the team that its row names, or null. */
+  @Nullable String note(Row row, ImportedLink link) {
+    String team = row.get(Column.TEAM);
+    return team == null || actor.isAdmin() || link.ownership().team() != null
+        ? null
+        : "The link arrives in no team, since you are no member of " + Problem.quote(team) + ".";
+  }
+
   private String idOf(String name) {
     Account known = directory.named(name);
     if (known != null) {
@@ -58,14 +67,8 @@ final class Owners {
 
   private @Nullable Integer team(@Nullable String name) {
     Team known = name == null ? null : directory.team(name);
-    if (known != null) {
-      actor.requireMemberOf(known);
-      return known.id();
-    }
-    if (name != null && !actor.isAdmin()) {
-      throw Problem.invalid(
-          "team",
-          Problem.quote(name) + " is no team here. Ask an admin to make it, or empty the cell.");
+    if (known != null || !actor.isAdmin()) {
+      return known != null && actor.mayEdit(new Ownership(null, known.id())) ? known.id() : null;
     }
     return name == null || dryRun
         ? null

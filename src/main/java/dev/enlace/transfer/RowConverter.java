@@ -17,10 +17,12 @@ import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.DatabindException;
+import tools.jackson.databind.JsonNode;
 
 /** Turns a row into the links that it describes. A refusal is a {@link Problem}. */
 record RowConverter(Actor actor, Dates dates, Placement placement, Owners owners) {
   private static final long MOST_CLICKS = 1_000_000_000_000L;
+  private static final int MOST_FORMER_CODES = 100;
   private static final Takedown PROTECTED =
       down(Takedown.Authority.OWNER, "protected by a password");
   private static final Set<String> TAKEN_DOWN = Set.of("banned", "blocked", "suspended");
@@ -102,20 +104,37 @@ record RowConverter(Actor actor, Dates dates, Placement placement, Owners owners
     return type == String.class ? Cells.line(row, column) : Cells.json(row, column);
   }
 
+  /** The codes that the link had before it was renamed. */
+  static List<String> formerCodes(Row row) {
+    if (row.get(Column.FORMER_CODES) == null) {
+      return List.of();
+    }
+    JsonNode codes = Cells.json(row, Column.FORMER_CODES);
+    if (!codes.isArray()
+        || codes.size() > MOST_FORMER_CODES
+        || !codes.valueStream().allMatch(JsonNode::isString)) {
+      throw Problem.invalid("former_codes", "does not have the form that an export gives it.");
+    }
+    return codes.valueStream().map(JsonNode::asString).toList();
+  }
+
   private static Takedown restored(Row row) {
     Takedown.Authority by =
         Texts.choice(row.get(Column.DISABLED_BY), "disabled_by", Takedown.Authority.OWNER);
     boolean disabled = Cells.flag(row, Column.DISABLED);
-    if (lacksPassword(row)) {
-      return new Takedown(
-          disabled ? by : Takedown.Authority.OWNER,
-          PROTECTED.reason(),
-          Cells.flag(row, Column.RETIRED));
+    boolean retired = Cells.flag(row, Column.RETIRED);
+    Takedown.Deletion deletion =
+        retired && row.get(Column.DELETION) != null
+            ? Texts.choice(row.get(Column.DELETION), "deletion", Takedown.Deletion.ADMIN)
+            : null;
+    if (deletion == Takedown.Deletion.ERASED) {
+      return Takedown.ERASED;
     }
-    return new Takedown(
-        disabled ? by : null,
-        disabled ? row.get(Column.REASON) : null,
-        Cells.flag(row, Column.RETIRED));
+    return lacksPassword(row)
+        ? new Takedown(
+            disabled ? by : Takedown.Authority.OWNER, PROTECTED.reason(), retired, deletion)
+        : new Takedown(
+            disabled ? by : null, disabled ? row.get(Column.REASON) : null, retired, deletion);
   }
 
   private static Takedown foreign(Row row) {
@@ -139,6 +158,6 @@ record RowConverter(Actor actor, Dates dates, Placement placement, Owners owners
   }
 
   private static Takedown down(Takedown.Authority by, String state) {
-    return new Takedown(by, "It was " + state + " at its source.", false);
+    return new Takedown(by, "It was " + state + " at its source.", false, null);
   }
 }

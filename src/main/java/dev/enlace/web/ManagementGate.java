@@ -27,13 +27,19 @@ class ManagementGate extends OncePerRequestFilter {
 
   private final Heartbeat heartbeat;
   private final Failures failures;
+  private final Refusals refusals;
   private final DatabaseGate gate;
   private final MemoryBudget memory;
 
   ManagementGate(
-      Heartbeat heartbeat, Failures failures, MemoryBudget memory, RequestThreads threads) {
+      Heartbeat heartbeat,
+      Failures failures,
+      Refusals refusals,
+      MemoryBudget memory,
+      RequestThreads threads) {
     this.heartbeat = heartbeat;
     this.failures = failures;
+    this.refusals = refusals;
     this.gate =
         new DatabaseGate(heartbeat, threads.reads() + threads.changes() + threads.transfers());
     this.memory = memory;
@@ -64,8 +70,9 @@ class ManagementGate extends OncePerRequestFilter {
       if (response.isCommitted()) {
         throw e;
       }
-      Servlets.write(
+      refusals.write(
           e instanceof HttpException ? Servlets.malformedParameters() : failures.explain(e),
+          request,
           response);
     }
   }

@@ -110,7 +110,7 @@ class KeysTest {
               () -> node.bean(Identities.class).unlink(actor, "admin"),
               () ->
                   node.bean(Audit.class)
-                      .list(actor, new Audit.Request(null, null, null, null, null)))) {
+                      .list(actor, new Audit.Request(null, null, null, null, null, null)))) {
         assertThatThrownBy(call::run).hasMessageStartingWith("This needs a");
       }
     }

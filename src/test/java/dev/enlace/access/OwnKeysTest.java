@@ -28,6 +28,8 @@ class OwnKeysTest {
 
     Answer key = editor.post("/api/keys", "label", "CI").is(201);
 
+    assertThat(key.text("issued_with"))
+        .isEqualTo(editor.get("/api/keys").each("items", "id").get(0));
     assertThat(key.text("key")).endsWith(key.text("ending"));
     assertThat(editor.get("/api/keys").each("items", "issued_by"))
         .containsExactly("admin", "self-served");
@@ -130,7 +132,7 @@ class OwnKeysTest {
                             "role",
                             "editor",
                             "once",
-                            "1")
+                            "1".repeat(64))
                         .is(200),
                     "issued"));
 

@@ -71,6 +71,14 @@ class RolesTest {
       DELETE /api/teams/{team}/members/{name}  401 403 403 403 403 403 204
       DELETE /api/teams/{team}                 401 403 403 403 403 403 204
       GET    /api/audit                        401 403 403 403 403 403 200
+      POST   /urls/{code}/restore              401 403 403 403 200 200 200
+      DELETE /urls/{code}/clicks               401 403 403 403 204 204 204
+      POST   /urls/{code}/erase                401 403 403 403 403 403 204
+      POST   /api/batch/changes                401 403 200 200 200 200 200 {"links":[],"delete":true}
+      GET    /api/tags                         401 200 200 200 200 200 200
+      PATCH  /api/tags/{tag}                   401 403 404 404 200 200 200 {"name":"renamed"}
+      DELETE /api/tags/{tag}                   401 403 404 404 204 204 204
+      GET    /api/blocked-hosts/{host}/impact  401 403 403 403 403 403 200
       GET    /console                          302 302 200 200 200 200 200
       GET    /console/                         302 302 200 200 200 200 200
       POST   /console                          401 403 302 302 302 302 302 long_url=https://example.com/
@@ -83,11 +91,10 @@ class RolesTest {
       GET    /console/links/{code}/csv         302 200 403 403 200 200 200
       GET    /console/overview/csv             302 200 200 200 200 200 200
       POST   /console/links/{code}/edit        401 403 403 403 302 302 302 long_url=https://example.com/&version=1
-      POST   /console/links/{code}/standing    401 403 403 403 302 302 302 disable=1
-      POST   /console/links/{code}/delete      401 403 403 403 302 302 302
+      POST   /console/links/{code}/standing    401 403 403 403 302 302 302 version=1
+      POST   /console/links/{code}/delete      401 403 403 403 302 302 302 version=1
       GET    /console/transfer                 302 200 200 200 200 200 200
       POST   /console/imports                  401 403 200 200 200 200 200 https://example.com/
-      GET    /console/imports                  302 200 200 200 200 200 200
       GET    /console/export                   302 200 200 200 200 200 200
       GET    /console/admin/keys               302 403 403 403 403 403 200
       POST   /console/admin/keys               401 403 403 403 403 403 200 name=n&role=viewer
@@ -108,12 +115,21 @@ class RolesTest {
       GET    /console/admin/people             302 403 403 403 403 403 200
       POST   /console/admin/people             401 403 403 403 403 403 302 name=roles-newer
       GET    /console/admin/person             302 403 403 403 403 403 400
-      POST   /console/admin/person             401 403 403 403 403 403 302 account=roles-new&do=disable
+      POST   /console/admin/person             401 403 403 403 403 403 302 id=admin&do=enable
       GET    /console/admin/teams              302 403 403 403 403 403 200
       POST   /console/admin/teams              401 403 403 403 403 403 302 name=roles-newer
       GET    /console/admin/team               302 403 403 403 403 403 400
       POST   /console/admin/team               401 403 403 403 403 403 302 team=roles-newer&do=remove
       GET    /console/admin/audit              302 403 403 403 403 403 200
+      POST   /console/links/{code}/restore     401 403 403 403 302 302 302 version=1
+      POST   /console/links/{code}/reset       401 403 403 403 302 302 302 version=1
+      POST   /console/links/{code}/erase       401 403 403 403 403 403 302 version=1
+      POST   /console/links                    401 403 302 302 302 302 302
+      GET    /console/tags                     302 200 200 200 200 200 200
+      GET    /console/tags/usual               302 200 200 200 200 200 200
+      POST   /console/tags                     401 403 404 404 404 404 404 tag=absent&remove=1
+      GET    /console/imports/running          302 200 200 200 200 200 200
+      GET    /console/admin                    302 403 403 403 403 403 302
       POST   /console/sign-out                 302 302 302 302 302 302 302
       """;
 
@@ -147,10 +163,14 @@ class RolesTest {
     var softly = new SoftAssertions();
     for (String[] row : ROWS) {
       for (int i = 0; i < callers.size(); i++) {
+        String code =
+            row[1].matches(".*[{](code|tag)}.*")
+                ? owner.link(URL, "team", "roles", "tags", List.of("roles"))
+                : "";
         String path =
             row[1]
-                .replace(
-                    "{code}", row[1].contains("{code}") ? owner.link(URL, "team", "roles") : "")
+                .replace("{code}", code)
+                .replace("{tag}", "roles")
                 .replace("{name}", "roles-new")
                 .replace("{team}", "roles-new")
                 .replace("{id}", "999999")
@@ -182,12 +202,23 @@ class RolesTest {
                         .map(Enum::name)
                         .findFirst()
                         .orElse("GET");
-                route.getPatternValues().forEach(path -> routes.add(method + " " + path));
+                route
+                    .getPatternValues()
+                    .forEach(
+                        path -> choicesIn(path).forEach(one -> routes.add(method + " " + one)));
               }
             });
     assertThat(routes)
         .contains("POST /urls")
         .isSubsetOf(ROWS.stream().map(row -> row[0] + " " + row[1]).toList());
+  }
+
+  /** A route that ends in {name:a|b} stands for two. */
+  private static Stream<String> choicesIn(String path) {
+    String[] parts = path.split("[{]\\w+:|}$");
+    return parts.length < 2
+        ? Stream.of(path)
+        : Stream.of(parts[1].split("[|]")).map(last -> parts[0] + last);
   }
 
   @Test

@@ -71,4 +71,15 @@ class AuditTest {
         .containsExactly("page-1");
     admin.get("/api/audit?cursor=x").refused(400, "invalid_field", "cursor");
   }
+
+  @Test
+  void anAccountsTrailFollowsItThroughARename() {
+    node.as("trail", "editor");
+    node.admin().call("PATCH", "/api/accounts/trail", "name", "trail2").is(200);
+    node.admin().post("/api/accounts", "name", "trail").is(201);
+
+    assertThat(node.admin().get("/api/audit?account=trail2").each("items", "action"))
+        .containsExactly("account.renamed", "key.issued", "account.created");
+    node.admin().post("/api/keys", "name", Audit.PROVIDER, "role", "admin").is(400);
+  }
 }

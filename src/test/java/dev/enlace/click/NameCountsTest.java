@@ -15,7 +15,7 @@ class NameCountsTest {
   private final NameCounts counts = new NameCounts();
 
   private Map<Dimension, Map<String, Long>> breakdowns() {
-    return counts.detail(new Clicked(1, 1, "code"), Instant.EPOCH, false).breakdowns();
+    return counts.detail(new Clicked(1, 1, "code", 1), Instant.EPOCH, false).breakdowns();
   }
 
   @Test

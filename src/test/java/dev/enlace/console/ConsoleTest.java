@@ -103,7 +103,7 @@ class ConsoleTest extends Pages {
     enter("[name=reason]", MARKUP);
     node.http().visit(code).is(410);
     inspect("link");
-    press("#standing button");
+    press("#enable");
     node.http().visit(code).is(302);
     find("#delete summary").sendKeys(Keys.ENTER);
     press("#delete button");
@@ -189,6 +189,8 @@ class ConsoleTest extends Pages {
     browser.get(home + "/console/links?tag=paged");
     press("[rel=next]");
     assertThat(browser.findElements(By.cssSelector(".rows li"))).hasSize(10);
+    press("[rel=prev]");
+    assertThat(browser.findElements(By.cssSelector(".rows li"))).hasSize(50);
   }
 
   @Test
@@ -198,11 +200,7 @@ class ConsoleTest extends Pages {
     Client editor = node.http().withKey(find("#issued").getText());
     String code = editor.link("https://bad.example/");
     inspect("keys");
-    leaving(
-        () -> {
-          find("[data-confirm] button").click();
-          browser.switchTo().alert().accept();
-        });
+    confirm("[data-confirm] button");
     editor.get("/urls").is(401);
     press(".tabs [href$=domains]");
     enter("#new [name=host]", "b.example");
@@ -212,6 +210,10 @@ class ConsoleTest extends Pages {
     inspect("domains");
     press(".tabs [href$=hosts]");
     enter("#new [name=host]", "bad.example");
+    assertThat(find("#impact").getText()).contains("takes down 1 link");
+    node.http().visit(code).is(302);
+    inspect("block");
+    press("#impact button");
     node.http().visit(code).is(410);
     inspect("blocked-hosts");
     browser.get(home + "/console/links/nothing");

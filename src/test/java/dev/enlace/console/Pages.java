@@ -76,6 +76,14 @@ abstract class Pages {
     enter(selector, "");
   }
 
+  static void confirm(String button) {
+    leaving(
+        () -> {
+          find(button).click();
+          browser.switchTo().alert().accept();
+        });
+  }
+
   static void signIn(String page) {
     browser.get(home + "/console/sign-in");
     enter("#key", Node.ADMIN_KEY);

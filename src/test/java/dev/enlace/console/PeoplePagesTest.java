@@ -11,14 +11,6 @@ import org.junit.jupiter.api.Test;
 class PeoplePagesTest extends Pages {
   private static final String MARKUP = "<img src=x> & co";
 
-  private static void confirm(String button) {
-    leaving(
-        () -> {
-          find(button).click();
-          browser.switchTo().alert().accept();
-        });
-  }
-
   @Test
   void anAdminInvitesSomeoneWhoJoinsATeamAndMakesAKey() throws IOException {
     signIn("/admin/people");

@@ -170,9 +170,9 @@ class SessionTest {
                 .http()
                 .session(Node.ADMIN_KEY)
                 .send("POST", "/console/links/" + code + "/" + form, fields)
-                .is(409)
+                .is(412)
                 .body())
-        .containsPattern("role=\"alert\"[^<]*deleted");
+        .contains("Someone changed", "Deleted by an admin");
   }
 
   @Test

@@ -6,6 +6,7 @@ import dev.enlace.support.Answer;
 import dev.enlace.support.Client;
 import dev.enlace.support.Node;
 import dev.enlace.support.Tab;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -202,5 +203,31 @@ class AccountsTest {
 
     assertThat(node.http().withKey("old").get("/api/me").is(200).text("name"))
         .isEqualTo("by-old-node");
+  }
+
+  @Test
+  void aDeadAdminKeyMakesNobodyAnAdmin() {
+    node.as("was-admin", "editor");
+    admin
+        .delete(
+            "/api/keys/"
+                + admin.post("/api/keys", "name", "was-admin", "role", "admin").number("id"))
+        .is(204);
+    assertThat(admin.get("/api/accounts/was-admin").text("role")).isEqualTo("editor");
+    admin
+        .post(
+            "/api/keys",
+            "name",
+            "was-admin",
+            "role",
+            "admin",
+            "expires_at",
+            node.clock().instant().plusSeconds(2).toString())
+        .is(201);
+    node.clock().advance(Duration.ofSeconds(2));
+
+    admin.post("/api/accounts/was-admin/invitation").is(201);
+
+    assertThat(admin.get("/api/accounts/was-admin").text("role")).isEqualTo("editor");
   }
 }

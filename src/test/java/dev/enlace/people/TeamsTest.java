@@ -182,7 +182,11 @@ class TeamsTest {
             .replace("exported", "imported")
             .replace("exporter", "importer");
 
-    assertThat(member("no-member").upload("", file).number("rejected")).isEqualTo(1);
+    assertThat(
+            member("no-member")
+                .upload("", file.replace("team-in", "no-team"))
+                .each("problems", "code"))
+        .containsExactly("team_left_out");
     assertThat(admin.upload("?dry_run=true", file).number("created")).isEqualTo(1);
     admin.get("/api/accounts/importer").is(404);
     admin.upload("", file).is(200);

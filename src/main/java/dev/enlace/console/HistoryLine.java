@@ -1,0 +1,122 @@
+package dev.enlace.console;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.enlace.link.LinkHistory;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** An event of a link's history, in words. */
+public record HistoryLine(
+    Instant at,
+    String action,
+    @Nullable String actor,
+    @Nullable String reason,
+    List<Change> changes) {
+  /** The action says these. */
+  private static final Set<String> UNSAID =
+      Set.of("disabled", "disabled_by", "reason", "deleted", "deleted_by");
+
+  private static final int CONTEXT = 40;
+  private static final int LONGEST_DIFFERENCE = 400;
+
+  /** One field. {@code before} is null where there was nothing to change. */
+  public record Change(String label, @Nullable Value before, Value after) {}
+
+  /** A value, shortened around the part that differs. A time is shown in the browser's zone. */
+  public record Value(String head, String difference, String tail, boolean isTime) {}
+
+  static List<HistoryLine> of(List<LinkHistory.Item> items) {
+    return items.stream().map(HistoryLine::of).toList();
+  }
+
+  private static HistoryLine of(LinkHistory.Item item) {
+    Map<String, @Nullable Object> before = item.before();
+    List<Change> changes =
+        item.after().entrySet().stream()
+            .filter(
+                field ->
+                    before == null
+                        ? field.getKey().equals("long_url") && !"".equals(field.getValue())
+                        : !UNSAID.contains(field.getKey()))
+            .map(
+                field -> {
+                  String now = describe(field.getValue());
+                  String was =
+                      before == null || !before.containsKey(field.getKey())
+                          ? null
+                          : describe(before.get(field.getKey()));
+                  boolean time = field.getKey().endsWith("_at");
+                  return new Change(
+                      StringUtils.capitalize(Words.label(field.getKey())),
+                      was == null ? null : value(was, now, time),
+                      value(now, requireNonNullElse(was, ""), time));
+                })
+            .toList();
+    return new HistoryLine(
+        item.at(),
+        StringUtils.capitalize(item.action().replace('_', ' ')),
+        item.actor(),
+        item.reason(),
+        changes);
+  }
+
+  private static Value value(String text, String other, boolean time) {
+    if (Math.max(text.length(), other.length()) <= CONTEXT || other.isEmpty()) {
+      return new Value(
+          StringUtils.abbreviateMiddle(text, "…", LONGEST_DIFFERENCE),
+          "",
+          "",
+          time && !text.equals("none"));
+    }
+    int from = StringUtils.getCommonPrefix(text, other).length();
+    int to =
+        text.length()
+            - StringUtils.getCommonPrefix(
+                    StringUtils.reverse(text.substring(from)),
+                    StringUtils.reverse(other.substring(from)))
+                .length();
+    // Not inside a character.
+    from -= from > 0 && Character.isHighSurrogate(text.charAt(from - 1)) ? 1 : 0;
+    to += to < text.length() && Character.isLowSurrogate(text.charAt(to)) ? 1 : 0;
+    return new Value(
+        StringUtils.abbreviateMiddle(text.substring(0, from), "…", 2 * CONTEXT),
+        StringUtils.abbreviateMiddle(text.substring(from, to), "…", LONGEST_DIFFERENCE),
+        StringUtils.abbreviate(text.substring(to), "…", CONTEXT),
+        false);
+  }
+
+  /** Rules and variants arrive as lists of maps. */
+  private static String describe(@Nullable Object value) {
+    if (value instanceof List<?> items) {
+      return items.isEmpty()
+          ? "none"
+          : items.stream()
+              .map(HistoryLine::describe)
+              .collect(Collectors.joining(items.get(0) instanceof Map<?, ?> ? "; " : ", "));
+    }
+    if (!(value instanceof Map<?, ?> fields)) {
+      return value == null
+          ? "none"
+          : value instanceof Boolean on ? on ? "yes" : "no" : value.toString();
+    }
+    if (!fields.containsKey("long_url") || !fields.containsKey("name")) {
+      return fields.entrySet().stream()
+          .map(
+              field ->
+                  field.getKey()
+                      + (field.getValue() == null ? "" : " " + describe(field.getValue())))
+          .collect(Collectors.joining(" and "));
+    }
+    String condition =
+        fields.containsKey("when")
+            ? "if " + describe(fields.get("when"))
+            : "weight " + fields.get("weight");
+    return fields.get("name") + " (" + condition + ") to " + describe(fields.get("long_url"));
+  }
+}

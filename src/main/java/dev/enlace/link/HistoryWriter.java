@@ -1,0 +1,127 @@
+package dev.enlace.link;
+
+import dev.enlace.account.Actor;
+import dev.enlace.account.Directory;
+import dev.enlace.postgres.Timestamps;
+import dev.enlace.settings.SettingFields;
+import dev.enlace.text.Times;
+import java.time.Clock;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * Writes the history, in the caller's transaction. Every new version of a link needs its row, since
+ * nodes learn of changes from these.
+ */
+@Component
+class HistoryWriter {
+  private static final String INSERT =
+      """
+      insert into link_history (link_id, version, at, actor, action, before, after, reason)
+      select link_id, version, ?, ?, action, before::jsonb, after::jsonb, ?
+      from unnest(?::bigint[], ?::int[], ?::text[], ?::text[], ?::text[]) e (link_id, version, action, before, after)
+      """;
+
+  /** A new version, and the fields that it changed. */
+  record Entry(
+      long linkId, int version, String action, Map<String, ?> before, Map<String, ?> after) {}
+
+  private final JdbcClient jdbc;
+  private final Directory directory;
+  private final Clock clock;
+
+  HistoryWriter(JdbcClient jdbc, Directory directory, Clock clock) {
+    this.jdbc = jdbc;
+    this.directory = directory;
+    this.clock = clock;
+  }
+
+  void write(Actor actor, List<Entry> entries, @Nullable String reason) {
+    jdbc.sql(INSERT)
+        .params(Arrays.asList(Timestamps.sql(Times.now(clock)), actor.name(), reason))
+        .param(entries.stream().mapToLong(Entry::linkId).toArray())
+        .param(entries.stream().mapToInt(Entry::version).toArray())
+        .param(entries.stream().map(Entry::action).toArray(String[]::new))
+        .param(
+            entries.stream()
+                .map(entry -> JsonMapper.shared().writeValueAsString(entry.before()))
+                .toArray(String[]::new))
+        .param(
+            entries.stream()
+                .map(entry -> JsonMapper.shared().writeValueAsString(entry.after()))
+                .toArray(String[]::new))
+        .update();
+  }
+
+  Entry between(StoredLink old, StoredLink changed) {
+    if (changed.takedown().isErased()) {
+      return new Entry(changed.id(), changed.version(), "erased", Map.of(), Map.of());
+    }
+    Map<String, @Nullable Object> before = fields(old);
+    Map<String, @Nullable Object> after = fields(changed);
+    before.entrySet().removeAll(after.entrySet().stream().toList());
+    after.keySet().retainAll(before.keySet());
+    if (after.containsKey("short_code")) {
+      // That follows from the rename.
+      before.remove("former_codes");
+      after.remove("former_codes");
+    }
+    String hash = changed.settings().passwordHash();
+    if (hash != null
+        && old.settings().passwordHash() != null
+        && !hash.equals(old.settings().passwordHash())) {
+      after.put("password_changed", true);
+    }
+    if (after.isEmpty() && old.ownership().equals(changed.ownership())) {
+      return new Entry(
+          changed.id(),
+          changed.version(),
+          "clicks_reset",
+          Map.of("clicks", old.clicks()),
+          Map.of("clicks", 0));
+    }
+    return new Entry(changed.id(), changed.version(), action(old, changed), before, after);
+  }
+
+  /** Leaves who did what and when. */
+  void removeValues(long linkId) {
+    jdbc.sql("update link_history set before = '{}', after = '{}', reason = null where link_id = ?")
+        .param(linkId)
+        .update();
+  }
+
+  long transactionId() {
+    return jdbc.sql("select pg_current_xact_id()::text::bigint").query(Long.class).single();
+  }
+
+  private static String action(StoredLink old, StoredLink changed) {
+    Takedown before = old.takedown();
+    Takedown after = changed.takedown();
+    if (before.deletedBy() != after.deletedBy()) {
+      return after.deleted() ? "deleted" : "restored";
+    }
+    if (before.disabledBy() != after.disabledBy()) {
+      return after.isDisabled() ? "disabled" : "enabled";
+    }
+    return old.key().equals(changed.key()) ? "edited" : "renamed";
+  }
+
+  Map<String, @Nullable Object> fields(StoredLink link) {
+    Map<String, @Nullable Object> fields = SettingFields.shown(link.settings());
+    fields.put("disabled", link.takedown().isDisabled());
+    fields.put("disabled_by", link.takedown().disabledBy());
+    fields.put("reason", link.takedown().reason());
+    fields.put("deleted", link.takedown().deleted());
+    fields.put("deleted_by", link.takedown().deletedBy());
+    fields.put("owner", directory.nameOf(link.ownership().account()));
+    fields.put("team", directory.teamName(link.ownership().team()));
+    fields.put("short_code", link.key().code());
+    fields.put("former_codes", link.formerCodes());
+    return fields;
+  }
+}
