@@ -1,31 +1,23 @@
 package dev.enlace.access;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.enlace.access.KeyRows.Wanted;
 import dev.enlace.account.Account;
 import dev.enlace.account.Actor;
 import dev.enlace.account.Directory;
 import dev.enlace.account.Role;
 import dev.enlace.audit.Audit;
-import dev.enlace.limit.MemoryBudget;
-import dev.enlace.postgres.Timestamps;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
 import dev.enlace.text.Texts;
 import dev.enlace.text.Times;
 import io.swagger.v3.oas.annotations.media.Schema;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.springframework.jdbc.core.namedparam.MapSqlParameterSource;
-import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Service;
 
 /** Issues, lists and revokes keys: an admin everyone's, and others their own. */
@@ -35,14 +27,6 @@ public class ApiKeys {
 
   /** For those who are no admins. */
   private static final int MOST_OF_ONE_ACCOUNT = 50;
-
-  private static final int KEY_BYTES = 1200;
-  private static final int ENDING = 4;
-  private static final String COLUMNS =
-      """
-      k.*, coalesce((select a.name from accounts a where a.id = k.name), k.name) as account,
-      (select a.disabled from accounts a where a.id = k.name) as suspended\
-      """;
 
   /**
    * A request for a key. {@code name} is the account that owns the links made with it. Only an
@@ -82,33 +66,30 @@ public class ApiKeys {
     }
   }
 
-  private record Wanted(String name, Role role, @Nullable Instant expiry, @Nullable String label) {}
-
-  private final JdbcClient jdbc;
+  private final KeyRows rows;
   private final Keyring keyring;
   private final AccountStore accounts;
   private final Directory directory;
   private final RateLimits limits;
   private final Audit audit;
-  private final MemoryBudget memory;
+
   private final Clock clock;
 
   ApiKeys(
-      JdbcClient jdbc,
+      KeyRows rows,
       Keyring keyring,
       AccountStore accounts,
       Directory directory,
       RateLimits limits,
       Audit audit,
-      MemoryBudget memory,
       Clock clock) {
-    this.jdbc = jdbc;
+    this.rows = rows;
     this.keyring = keyring;
     this.accounts = accounts;
     this.directory = directory;
     this.limits = limits;
     this.audit = audit;
-    this.memory = memory;
+
     this.clock = clock;
   }
 
@@ -128,7 +109,7 @@ public class ApiKeys {
                     .toString());
     return accounts.change(
         () ->
-            find(key)
+            rows.find(key)
                 .orElseGet(
                     () -> {
                       if (wanted.expiry() != null && !wanted.expiry().isAfter(clock.instant())) {
@@ -140,7 +121,7 @@ public class ApiKeys {
                           actor.isAdmin() ? accountFor(actor, wanted) : ownAccount(actor, wanted);
                       requireRoom(null, MOST_LIVE);
                       Key stored =
-                          store(
+                          rows.store(
                               key,
                               account.id(),
                               wanted,
@@ -233,13 +214,7 @@ public class ApiKeys {
 
   /** Among one account's keys, or among all. */
   private void requireRoom(@Nullable String account, int most) {
-    if (jdbc.sql(
-                "select count(*) from api_keys where revoked_at is null and name = coalesce(?,"
-                    + " name)")
-            .param(account)
-            .query(Long.class)
-            .single()
-        >= most) {
+    if (rows.countUnrevoked(account) >= most) {
       throw new Problem(
           ErrorCode.LIMIT_REACHED, "There are " + most + " keys already. Revoke some.");
     }
@@ -261,30 +236,7 @@ public class ApiKeys {
             ? own
             : name == null ? null : directory.require(name, "name", ErrorCode.INVALID_FIELD).id();
     keyring.writeUses();
-    String chosen =
-        " from api_keys k where name = coalesce(:account, name) and "
-            + (dead ? "(revoked_at is not null or expires_at <= :now)" : "revoked_at is null");
-    var values =
-        new MapSqlParameterSource("account", account)
-            .addValue("now", Timestamps.sql(clock.instant()));
-    memory.reserve(
-        KEY_BYTES
-            * Math.min(
-                MOST_LIVE,
-                jdbc.sql("select count(*)" + chosen)
-                    .paramSource(values)
-                    .query(Long.class)
-                    .single()));
-    return jdbc.sql(
-            "select "
-                + COLUMNS
-                + chosen
-                + (dead
-                    ? " order by coalesce(revoked_at, expires_at) desc, id desc limit " + MOST_LIVE
-                    : " order by id"))
-        .paramSource(values)
-        .query((row, n) -> read(row, null))
-        .list();
+    return rows.list(account, dead, MOST_LIVE);
   }
 
   /** The id of the one key that an admin cannot revoke, or 0. */
@@ -297,10 +249,7 @@ public class ApiKeys {
     accounts.change(
         () -> {
           Key key =
-              jdbc.sql("select " + COLUMNS + " from api_keys k where id = ? and (? or name = ?)")
-                  .params(id, actor.isAdmin(), own)
-                  .query((row, n) -> read(row, null))
-                  .optional()
+              rows.byId(id, actor.isAdmin() ? null : own)
                   .orElseThrow(
                       () ->
                           actor.isAdmin()
@@ -315,12 +264,7 @@ public class ApiKeys {
           }
           boolean revoked =
               audit.recordUpdate(
-                  actor.name(),
-                  "key.revoked",
-                  key.name(),
-                  describe(key),
-                  jdbc.sql("update api_keys set revoked_at = ? where id = ? and revoked_at is null")
-                      .params(Arrays.asList(Timestamps.sql(Times.now(clock)), id)));
+                  actor.name(), "key.revoked", key.name(), describe(key), rows.revocation(id));
           accounts
               .named(key.name())
               .ifPresent(account -> accounts.followKeys(actor.name(), account));
@@ -343,65 +287,11 @@ public class ApiKeys {
         "key.issued",
         Account.FIRST,
         describe(
-            store(
+            rows.store(
                 key,
                 Account.FIRST,
                 new Wanted(Account.FIRST, Role.ADMIN, null, "The first key"),
                 null,
                 false)));
-  }
-
-  Optional<Key> find(String key) {
-    return jdbc.sql("select " + COLUMNS + " from api_keys k where sha256 = ?")
-        .param(Secrets.digest(key))
-        .query((row, n) -> read(row, key))
-        .optional();
-  }
-
-  private Key store(
-      String key, String account, Wanted wanted, @Nullable Actor issuer, boolean confined) {
-    jdbc.sql(
-            "insert into api_keys (name, role, sha256, created_at, expires_at, label, issued_by,"
-                + " issued_with, ending, confined) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")
-        .params(
-            Arrays.asList(
-                account,
-                wanted.role().name(),
-                Secrets.digest(key),
-                Timestamps.sql(Times.now(clock)),
-                Timestamps.sql(wanted.expiry()),
-                wanted.label(),
-                issuer == null ? null : issuer.name(),
-                issuer == null || issuer.key() == null ? null : issuer.key().id(),
-                key.substring(Math.max(0, key.length() - ENDING)),
-                confined))
-        .update();
-    return find(key).orElseThrow();
-  }
-
-  private Key read(ResultSet row, @Nullable String key) throws SQLException {
-    Instant expiry = Timestamps.read(row, "expires_at");
-    Instant revocation = Timestamps.read(row, "revoked_at");
-    String status =
-        revocation != null
-            ? "revoked"
-            : expiry != null && !expiry.isAfter(clock.instant())
-                ? "expired"
-                : row.getBoolean("suspended") ? "suspended" : "active";
-    return new Key(
-        row.getLong("id"),
-        key,
-        row.getString("account"),
-        Role.valueOf(row.getString("role")),
-        row.getBoolean("confined"),
-        row.getString("label"),
-        row.getString("issued_by"),
-        row.getObject("issued_with", Long.class),
-        row.getString("ending"),
-        status,
-        requireNonNull(Timestamps.read(row, "created_at")),
-        expiry,
-        Timestamps.read(row, "last_used_at"),
-        revocation);
   }
 }

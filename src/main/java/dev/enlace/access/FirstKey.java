@@ -26,6 +26,7 @@ public class FirstKey {
   FirstKey(
       AdminKeySetting setting,
       ApiKeys keys,
+      KeyRows rows,
       Keyring keyring,
       DataDirectory data,
       JdbcClient jdbc,
@@ -46,7 +47,7 @@ public class FirstKey {
     String key = Files.isReadable(file) ? inFile.get() : null;
     digest = key == null ? null : Secrets.digest(key);
     if (key != null
-        && keys.find(key)
+        && rows.find(key)
             .filter(found -> found.status().equals("active") && found.role() == Role.ADMIN)
             .isPresent()) {
       log.info("The first admin key is in {}", file);

@@ -63,7 +63,8 @@ class FrontDoorTest {
 
   @Test
   void redirectsStayRelativeForAnHttp10Proxy() {
-    assertThat(http.raw("/console/links").is(302).location()).isEqualTo("/console/sign-in");
+    assertThat(http.raw("/console/links").is(302).location())
+        .isEqualTo("/console/sign-in?next=%2Fconsole%2Flinks");
   }
 
   @Test

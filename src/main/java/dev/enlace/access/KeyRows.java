@@ -1,0 +1,150 @@
+package dev.enlace.access;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.enlace.account.Actor;
+import dev.enlace.account.Role;
+import dev.enlace.limit.MemoryBudget;
+import dev.enlace.postgres.Timestamps;
+import dev.enlace.text.Times;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.namedparam.MapSqlParameterSource;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/** The table of keys. */
+@Component
+class KeyRows {
+  private static final int KEY_BYTES = 1200;
+  private static final int ENDING = 4;
+  private static final String COLUMNS =
+      """
+      k.*, coalesce((select a.name from accounts a where a.id = k.name), k.name) as account,
+      (select a.disabled from accounts a where a.id = k.name) as suspended\
+      """;
+
+  /** A request for a key that has been checked. */
+  record Wanted(String name, Role role, @Nullable Instant expiry, @Nullable String label) {}
+
+  private final JdbcClient jdbc;
+  private final MemoryBudget memory;
+  private final Clock clock;
+
+  KeyRows(JdbcClient jdbc, MemoryBudget memory, Clock clock) {
+    this.jdbc = jdbc;
+    this.memory = memory;
+    this.clock = clock;
+  }
+
+  /** A null account means all, here and below. */
+  long countUnrevoked(@Nullable String account) {
+    return jdbc.sql(
+            "select count(*) from api_keys where revoked_at is null and name = coalesce(?, name)")
+        .param(account)
+        .query(Long.class)
+        .single();
+  }
+
+  List<ApiKeys.Key> list(@Nullable String account, boolean dead, int most) {
+    String chosen =
+        " from api_keys k where name = coalesce(:account, name) and "
+            + (dead ? "(revoked_at is not null or expires_at <= :now)" : "revoked_at is null");
+    var values =
+        new MapSqlParameterSource("account", account)
+            .addValue("now", Timestamps.sql(clock.instant()));
+    memory.reserve(
+        KEY_BYTES
+            * Math.min(
+                most,
+                jdbc.sql("select count(*)" + chosen)
+                    .paramSource(values)
+                    .query(Long.class)
+                    .single()));
+    return jdbc.sql(
+            "select "
+                + COLUMNS
+                + chosen
+                + (dead
+                    ? " order by coalesce(revoked_at, expires_at) desc, id desc limit " + most
+                    : " order by id"))
+        .paramSource(values)
+        .query((row, n) -> read(row, null))
+        .list();
+  }
+
+  Optional<ApiKeys.Key> byId(long id, @Nullable String account) {
+    return jdbc.sql(
+            "select " + COLUMNS + " from api_keys k where id = ? and name = coalesce(?, name)")
+        .param(id)
+        .param(account)
+        .query((row, n) -> read(row, null))
+        .optional();
+  }
+
+  JdbcClient.StatementSpec revocation(long id) {
+    return jdbc.sql("update api_keys set revoked_at = ? where id = ? and revoked_at is null")
+        .param(Timestamps.sql(Times.now(clock)))
+        .param(id);
+  }
+
+  Optional<ApiKeys.Key> find(String key) {
+    return jdbc.sql("select " + COLUMNS + " from api_keys k where sha256 = ?")
+        .param(Secrets.digest(key))
+        .query((row, n) -> read(row, key))
+        .optional();
+  }
+
+  ApiKeys.Key store(
+      String key, String account, Wanted wanted, @Nullable Actor issuer, boolean confined) {
+    jdbc.sql(
+            "insert into api_keys (name, role, sha256, created_at, expires_at, label, issued_by,"
+                + " issued_with, ending, confined) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")
+        .params(
+            Arrays.asList(
+                account,
+                wanted.role().name(),
+                Secrets.digest(key),
+                Timestamps.sql(Times.now(clock)),
+                Timestamps.sql(wanted.expiry()),
+                wanted.label(),
+                issuer == null ? null : issuer.name(),
+                issuer == null || issuer.key() == null ? null : issuer.key().id(),
+                key.substring(Math.max(0, key.length() - ENDING)),
+                confined))
+        .update();
+    return find(key).orElseThrow();
+  }
+
+  private ApiKeys.Key read(ResultSet row, @Nullable String key) throws SQLException {
+    Instant expiry = Timestamps.read(row, "expires_at");
+    Instant revocation = Timestamps.read(row, "revoked_at");
+    String status =
+        revocation != null
+            ? "revoked"
+            : expiry != null && !expiry.isAfter(clock.instant())
+                ? "expired"
+                : row.getBoolean("suspended") ? "suspended" : "active";
+    return new ApiKeys.Key(
+        row.getLong("id"),
+        key,
+        row.getString("account"),
+        Role.valueOf(row.getString("role")),
+        row.getBoolean("confined"),
+        row.getString("label"),
+        row.getString("issued_by"),
+        row.getObject("issued_with", Long.class),
+        row.getString("ending"),
+        status,
+        requireNonNull(Timestamps.read(row, "created_at")),
+        expiry,
+        Timestamps.read(row, "last_used_at"),
+        revocation);
+  }
+}
