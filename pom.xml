@@ -173,6 +173,11 @@
       <version>1.14.1</version>
     </dependency>
 
+    <dependency>
+      <groupId>org.dhatim</groupId>
+      <artifactId>fastexcel-reader</artifactId>
+      <version>0.20.2</version>
+    </dependency>
     <!-- The starters bring these too, but the code uses them directly. -->
     <dependency>
       <groupId>org.eclipse.jetty</groupId>

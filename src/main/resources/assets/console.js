@@ -11,7 +11,8 @@ if (!knowsZone()) {
 }
 
 const shown = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
-for (const time of all("time")) time.textContent = shown.format(new Date(time.dateTime));
+const showTimes = (root) => root.querySelectorAll("time").forEach((time) => (time.textContent = shown.format(new Date(time.dateTime))));
+showTimes(document);
 
 // The hidden field after each picker holds the instant. Left alone, it keeps its seconds.
 function preparePicker(picker) {
@@ -189,38 +190,72 @@ if (importer) {
   const [preview, run] = importer.querySelectorAll("button");
   const bar = importer.querySelector("progress");
   const result = importer.querySelector("#result");
-  importer.addEventListener("input", () => (run.disabled = true));
+  const chooser = importer.querySelector("#file");
+  importer.elements.tz.value = zone;
+  // Import sends what the last preview did, and any change to the form ends that.
+  let previewed = null;
+  let changes = 0;
+  importer.addEventListener("input", ({ target }) => {
+    changes++;
+    run.disabled = true;
+    if (target === chooser) result.replaceChildren();
+  });
+  result.addEventListener("change", ({ target }) => {
+    const field = target.value.split(":")[0];
+    for (const other of result.querySelectorAll("select")) {
+      if (other !== target && field && field !== "ignore" && other.value.startsWith(`${field}:`)) other.selectedIndex = 0;
+    }
+    if (!preview.disabled) importer.requestSubmit(preview);
+  });
 
+  let reached = null;
   const showProgress = async () => {
-    const [running] = await (await fetch(`${importer.action}/running`)).json();
-    if (running?.total) bar.value = (running.created + running.unchanged + running.rejected) / running.total;
+    const [running] = await fetch(`${importer.action}/running`).then((answer) => answer.json()).catch(() => []);
+    if (!running?.total) return;
+    reached = running;
+    bar.value = (running.created + running.unchanged + running.rejected + running.differing + running.updated) / running.total;
   };
+  const notice = (textContent) => Object.assign(document.createElement("p"), { className: "notice bad", role: "alert", textContent });
+  const brokenOff = (dry) =>
+    notice(dry ? "The file could not be sent. If it has changed since you chose it, choose it again."
+      : `The connection broke off${reached ? `, after at least ${reached.created} of ${reached.total} links went in` : ", or the file has changed since its preview"}. ` +
+        "Reload this page to see how far the import came. Importing the same file again completes it, and makes no duplicates.");
 
   importer.addEventListener("submit", async (event) => {
     event.preventDefault();
-    const query = new URLSearchParams(new FormData(importer, event.submitter));
-    const dry = event.submitter === preview;
+    const dry = event.submitter !== run;
+    const query = dry ? new URLSearchParams(new FormData(importer)) : previewed.query;
+    const file = dry ? chooser.files[0] : previewed.file;
+    if (query.has("update")) query.set("mode", "update");
+    query.set("name", file.name.slice(0, 200));
+    const before = changes;
+    const meanings = result.querySelector("#meanings");
     const timer = dry ? 0 : setInterval(showProgress, 700);
+    reached = null;
     preview.disabled = run.disabled = true;
     bar.hidden = false;
     bar.removeAttribute("value");
-    result.replaceChildren();
     try {
-      const answer = await fetch(`${importer.action}?${query}`, {
+      const answer = await fetch(`${importer.action}?${query}${dry ? "&dry_run=1" : `&sha256=${previewed.sha256}`}`, {
         method: "POST",
         headers: { "Content-Type": "application/octet-stream", "X-XSRF-TOKEN": document.querySelector("meta[name=csrf]").content },
-        body: importer.querySelector("#file").files[0],
+        body: file,
       });
-            const page = new DOMParser().parseFromString(await answer.text(), "text/html");
-      result.replaceChildren(...(answer.ok ? page.body.childNodes : [page.querySelector("#refusal") ?? `The server answered ${answer.status}. Try again.`]));
+      const page = new DOMParser().parseFromString(await answer.text(), "text/html");
+      if (dry && changes !== before) return result.replaceChildren(notice("The form changed during the preview. Preview it again."));
+      // The columns' meanings outlast a refusal, which one of them may have caused.
+      result.replaceChildren(...(answer.ok ? page.body.childNodes : [page.querySelector("#refusal") ?? brokenOff(dry), meanings ?? ""]));
+      showTimes(result);
+      previewed = { query, file, sha256: result.querySelector("[data-sha256]")?.dataset.sha256 };
       run.disabled = !(dry && answer.ok);
     } catch {
-      result.replaceChildren("The file could not be sent. Choose it again: importing it twice makes no duplicates.");
+      result.replaceChildren(brokenOff(dry));
     } finally {
       clearInterval(timer);
       bar.hidden = true;
       preview.disabled = false;
-      (run.disabled ? preview : run).focus();
+      (run.disabled ? preview : run).focus({ preventScroll: true });
+      result.firstElementChild?.scrollIntoView({ block: "nearest" });
     }
   });
 }

@@ -134,7 +134,7 @@ class ArchitectureTest {
             "LinkService.resolve",
             "LinkService.resolveForwarding",
             "LinkService.keyOf",
-            "LinkImports.check",
-            "LinkImports.close");
+            "LinkImports.close",
+            "ImportFiles.problemsOf");
   }
 }

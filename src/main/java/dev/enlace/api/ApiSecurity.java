@@ -158,7 +158,7 @@ class ApiSecurity {
 
   /**
    * A code may hold slashes, which a route takes as {@code %2F}, and a tag also a percent sign or a
-   * semicolon. Rules and routes both match the path as it was sent.
+   * semicolon, encoded. Rules and routes both match the path as it was sent.
    */
   @Bean
   HttpFirewall firewall() {
@@ -166,6 +166,7 @@ class ApiSecurity {
     firewall.setAllowUrlEncodedSlash(true);
     firewall.setAllowUrlEncodedPercent(true);
     firewall.setAllowSemicolon(true);
+    firewall.getEncodedUrlBlocklist().add(";");
     return firewall;
   }
 

@@ -1,10 +1,13 @@
 package dev.enlace.api;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.enlace.account.Actor;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
 import dev.enlace.search.Selection;
 import dev.enlace.transfer.Exports;
+import dev.enlace.transfer.ImportFiles;
 import dev.enlace.transfer.ImportLog;
 import dev.enlace.transfer.ImportReport;
 import dev.enlace.transfer.Imports;
@@ -32,9 +35,11 @@ import org.springframework.web.bind.annotation.RestController;
 class TransferController {
   private final Imports imports;
   private final ImportLog log;
+  private final ImportFiles files;
   private final Exports exports;
 
-  TransferController(Imports imports, ImportLog log, Exports exports) {
+  TransferController(Imports imports, ImportLog log, ImportFiles files, Exports exports) {
+    this.files = files;
     this.imports = imports;
     this.log = log;
     this.exports = exports;
@@ -57,6 +62,10 @@ class TransferController {
       @RequestParam(name = "date_order", required = false) @Nullable String dateOrder,
       @RequestParam(required = false) @Nullable String charset,
       @RequestParam(required = false) @Nullable String tz,
+      @RequestParam(required = false) @Nullable String mode,
+      @RequestParam(required = false) @Nullable List<String> column,
+      @RequestParam(required = false) @Nullable String name,
+      @RequestParam(required = false) @Nullable String sha256,
       HttpServletRequest request)
       throws IOException {
 
@@ -70,7 +79,16 @@ class TransferController {
         body,
         request.getContentLengthLong(),
         new Imports.Options(
-            dryRun || "".equals(request.getParameter("dry_run")), domain, dateOrder, charset, tz));
+            dryRun || "".equals(request.getParameter("dry_run")),
+            domain,
+            dateOrder,
+            charset,
+            tz,
+            mode,
+            name,
+            sha256),
+        requireNonNullElse(column, List.of()),
+        false);
   }
 
   @GetMapping("/api/imports")
@@ -83,6 +101,22 @@ class TransferController {
   @Operation(summary = "Read an import's progress, and its report once it is done")
   ImportLog.Status readImport(@AuthenticationPrincipal Actor actor, @PathVariable long id) {
     return log.get(actor, id);
+  }
+
+  @GetMapping("/api/imports/{id}/links")
+  @Operation(summary = "Download each row's number, destination and short link, as CSV")
+  void importedLinks(
+      @AuthenticationPrincipal Actor actor, @PathVariable long id, HttpServletResponse response)
+      throws IOException {
+    files.writeLinks(actor, id, Servlets.download(response));
+  }
+
+  @GetMapping("/api/imports/{id}/problems")
+  @Operation(summary = "Download all of an import's problems, as CSV")
+  void importProblems(
+      @AuthenticationPrincipal Actor actor, @PathVariable long id, HttpServletResponse response)
+      throws IOException {
+    files.writeProblems(actor, id, ImportReport.Item::detail, Servlets.download(response));
   }
 
   @GetMapping("/api/exports")

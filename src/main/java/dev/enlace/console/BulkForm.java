@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.math.NumberUtils;
 import org.springframework.stereotype.Component;
@@ -65,7 +66,12 @@ class BulkForm {
                     String.valueOf(result.chosen().shortCode())));
       }
     }
-    long done = results.stream().filter(result -> result.problem() == null).count();
+    long done =
+        IntStream.range(0, results.size())
+            .filter(
+                i -> results.get(i).problem() == null && !isAsShown(results.get(i), handles.get(i)))
+            .count();
+    long alike = results.stream().filter(result -> result.problem() == null).count() - done;
     boolean kept =
         (action.equals("disable") || action.equals("delete"))
             && results.stream()
@@ -74,22 +80,33 @@ class BulkForm {
         (done == 0
                 ? "No link has changed."
                 : Words.count(done, "link") + (done > 1 ? " are " : " is ") + outcome(action, form))
+            + (alike == 0
+                ? ""
+                : " "
+                    + Words.count(alike, "link")
+                    + (action.equals("untag")
+                        ? " had no tag in that spelling."
+                        : " needed no change."))
             + (kept
                 ? " Browsers that have followed a permanent one may go on following it for a while."
                 : "");
     return refused.isEmpty()
         ? Notices.redirect(page, said)
         : Notices.warning(
-            page + ticked,
+            page + ticked + "&do=" + action,
             refused.entrySet().stream()
                 .limit(MOST_CAUSES_SAID)
                 .map(
                     cause ->
-                        "Not "
+                        "Left as it was: "
                             + StringUtils.abbreviate(String.join(", ", cause.getValue()), "…", 60)
-                            + ": "
+                            + ". "
                             + cause.getKey())
                 .collect(Collectors.joining(" ", said + " ", "")));
+  }
+
+  private static boolean isAsShown(BulkChanges.Result result, String handle) {
+    return result.link() != null && handle.startsWith(result.link().version() + " ");
   }
 
   private static BulkChanges.Change change(String action, List<String> tags, Form form) {

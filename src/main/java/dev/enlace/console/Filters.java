@@ -12,10 +12,15 @@ import org.springframework.util.MultiValueMap;
 import org.springframework.web.util.UriUtils;
 
 /**
- * The fields of a page that select links: tags, in any letter case, a domain, an owner and a team.
+ * The fields of a page that select links: tags, in any letter case unless {@code exact}, a domain,
+ * an owner and a team.
  */
 public record Filters(
-    List<String> tags, @Nullable String domain, @Nullable String owner, @Nullable String team) {
+    List<String> tags,
+    @Nullable String domain,
+    @Nullable String owner,
+    @Nullable String team,
+    boolean exact) {
   static Filters of(MultiValueMap<String, String> typed) {
     var form = new Form(typed.toSingleValueMap());
     return new Filters(
@@ -26,11 +31,12 @@ public record Filters(
             .toList(),
         form.text("domain"),
         form.text("owner"),
-        form.text("team"));
+        form.text("team"),
+        form.flag("exact"));
   }
 
   Selection selection() {
-    return new Selection(tags, domain, owner, team, true);
+    return new Selection(tags, domain, owner, team, !exact);
   }
 
   List<Map.Entry<String, String>> given() {
@@ -50,9 +56,10 @@ public record Filters(
 
   /** As a query, with an ampersand after each. */
   String query() {
-    return given().stream()
-        .map(field -> field.getKey() + "=" + UriUtils.encode(field.getValue(), UTF_8) + "&")
-        .collect(Collectors.joining());
+    return (exact ? "exact=1&" : "")
+        + given().stream()
+            .map(field -> field.getKey() + "=" + UriUtils.encode(field.getValue(), UTF_8) + "&")
+            .collect(Collectors.joining());
   }
 
   /** What to say when no link matches. */

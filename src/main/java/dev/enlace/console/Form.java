@@ -26,7 +26,7 @@ public record Form(Map<String, String> values, Problem.@Nullable Body problem) {
 
   private static final Pattern BARE_ADDRESS =
       Pattern.compile(
-          "(?s)(?://)?(?:localhost|[^\\s/:@?#.]++\\.[^\\s/:@?#]++)(?::\\d++)?(?:[/?#].*)?");
+          "(?s)(?://)?(?:localhost|[\\p{L}\\p{M}\\p{N}_-]++(?:\\.[\\p{L}\\p{M}\\p{N}_-]++){1,20}+)(?::\\d++)?(?:[/?#].*)?");
 
   Form(Map<String, String> values) {
     this(values, null);

@@ -79,6 +79,7 @@ class LinkForms {
       Card now = current(actor, card);
       return refused(actor, now, form, refusal, request, response)
           .addObject("unsaved", true)
+          .addObject("edits", SettingsForm.edits(form, now.link()))
           .addObject(
               "edit",
               refusal.code() == ErrorCode.VERSION_MISMATCH
@@ -142,7 +143,9 @@ class LinkForms {
       }
       case "delete" -> {
         editor.delete(actor, key, seen(form), null);
-        yield "The link is deleted. You can restore it here." + kept;
+        yield card.link().takedown().deleted()
+            ? "Only an admin can restore the link now."
+            : "The link is deleted. You can restore it here." + kept;
       }
       case "restore" ->
           "The link is restored. "

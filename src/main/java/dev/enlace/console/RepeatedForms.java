@@ -17,10 +17,12 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import org.apache.commons.lang3.ThreadUtils;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.security.core.Authentication;
 import org.springframework.security.core.context.SecurityContextHolder;
 import org.springframework.stereotype.Component;
@@ -89,12 +91,17 @@ class RepeatedForms implements HandlerInterceptor {
     return false;
   }
 
-  private boolean claim(String id) {
+  /** A notice may quote what is later erased. */
+  @Scheduled(initialDelay = 1, fixedDelay = 1, timeUnit = TimeUnit.MINUTES)
+  void forgetOld() {
     jdbc.sql(
             "delete from sent_forms where id in (select id from sent_forms where sent_at < ? for"
                 + " update skip locked)")
         .param(Timestamps.sql(clock.instant().minus(KEPT)))
         .update();
+  }
+
+  private boolean claim(String id) {
     return jdbc.sql("insert into sent_forms (id, sent_at) values (?, ?) on conflict do nothing")
             .param(id)
             .param(Timestamps.sql(clock.instant()))

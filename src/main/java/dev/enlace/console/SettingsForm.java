@@ -66,6 +66,27 @@ final class SettingsForm {
   }
 
   /**
+   * A field that was edited in an older version.
+   *
+   * @param contested whether someone else has changed it too
+   */
+  public record Edited(String label, String value, boolean contested) {}
+
+  static List<Edited> edits(Form typed, LinkView link) {
+    Form present = of(link);
+    return FIELDS.stream()
+        .filter(name -> isEdited(typed, name, present))
+        .map(
+            name ->
+                new Edited(
+                    Words.label(name),
+                    typed.value(name),
+                    !typed.value(WAS + name).equals(present.value(WAS + name))
+                        && !typed.value(name).equals(present.value(name))))
+        .toList();
+  }
+
+  /**
    * The settings of a new link: those that Spring has bound, and the form's addresses, rules, split
    * and password.
    */

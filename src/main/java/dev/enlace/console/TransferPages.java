@@ -1,9 +1,12 @@
 package dev.enlace.console;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.enlace.account.Actor;
 import dev.enlace.domain.Domains;
 import dev.enlace.problem.Problem;
 import dev.enlace.transfer.Exports;
+import dev.enlace.transfer.ImportFiles;
 import dev.enlace.transfer.ImportLog;
 import dev.enlace.transfer.ImportReport;
 import dev.enlace.transfer.Imports;
@@ -19,6 +22,7 @@ import org.springframework.stereotype.Controller;
 import org.springframework.util.MultiValueMap;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.ModelAttribute;
+import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
@@ -30,12 +34,15 @@ import org.springframework.web.servlet.ModelAndView;
 class TransferPages {
   private final Imports imports;
   private final ImportLog log;
+  private final ImportFiles files;
   private final Exports exports;
   private final Domains domains;
 
-  TransferPages(Imports imports, ImportLog log, Exports exports, Domains domains) {
+  TransferPages(
+      Imports imports, ImportLog log, ImportFiles files, Exports exports, Domains domains) {
     this.imports = imports;
     this.log = log;
+    this.files = files;
     this.exports = exports;
     this.domains = domains;
   }
@@ -60,13 +67,26 @@ class TransferPages {
 
     var result = new ModelAndView("import-result");
     try {
-      ImportReport report = imports.run(actor, body, request.getContentLengthLong(), options);
+      ImportReport report =
+          imports.run(
+              actor,
+              body,
+              request.getContentLengthLong(),
+              options,
+              List.of(requireNonNullElse(request.getParameterValues("column"), new String[0])),
+              true);
       return result
           .addObject("report", report)
-          .addObject("csv", Base64.getEncoder().encodeToString(report.problemsCsv()));
+          .addObject("view", new ImportView(report))
+          .addObject(
+              "csv",
+              report.dryRun()
+                  ? Base64.getEncoder()
+                      .encodeToString(ImportFiles.problemsOf(report, ImportView::say))
+                  : null);
     } catch (Problem refusal) {
       Servlets.writeHead(refusal, response);
-      return result.addObject("problem", refusal.body());
+      return result.addObject("problem", ImportView.say(refusal.body()));
     }
   }
 
@@ -77,6 +97,20 @@ class TransferPages {
     return log.list(actor).stream()
         .filter(status -> status.state().equals("running") && status.account().equals(actor.name()))
         .toList();
+  }
+
+  @GetMapping("/imports/{id}/links")
+  void importedLinks(
+      @AuthenticationPrincipal Actor actor, @PathVariable long id, HttpServletResponse response)
+      throws IOException {
+    files.writeLinks(actor, id, Servlets.download(response));
+  }
+
+  @GetMapping("/imports/{id}/problems")
+  void importProblems(
+      @AuthenticationPrincipal Actor actor, @PathVariable long id, HttpServletResponse response)
+      throws IOException {
+    files.writeProblems(actor, id, ImportView::say, Servlets.download(response));
   }
 
   @GetMapping("/export")

@@ -19,6 +19,11 @@ final class Words {
           Map.entry("max_clicks", "click limit"),
           Map.entry("fallback_url", "fallback"),
           Map.entry("has_password", "password"),
+          Map.entry("short_url", "short link"),
+          Map.entry("created_at", "creation date"),
+          Map.entry("forward_query", "forwarding of the query"),
+          Map.entry("forward_path", "forwarding of the path"),
+          Map.entry("password_hash", "password"),
           Map.entry("split", "A/B test"),
           Map.entry("q", "search"),
           Map.entry("tz", "time zone"),
@@ -34,8 +39,9 @@ final class Words {
           Map.entry("a split or", "an A/B test or"),
           Map.entry(" Send null for a link without one.", ""),
           Map.entry(
-              "since you read it (If-Match). Read it again, and repeat your change.",
-              "since the page was loaded."),
+              "The link has changed since you read it (If-Match). Read it again, and repeat your"
+                  + " change.",
+              "Someone has changed it since the page was loaded."),
           Map.entry(
               "This needs a key. Send Authorization: Bearer KEY.", "This needs you to sign in."),
           Map.entry("with POST /api/domains", "under Admin"),

@@ -93,6 +93,16 @@ public record Destination(String url, String host, int port, String rest) {
     return withinLength(new Destination(escape(trimmed), host == null ? "" : host, -1, ""), field);
   }
 
+  /**
+   * Throws a 400 for an address that was pasted after "https://", which makes a valid one on the
+   * host "https".
+   */
+  public static void requireOneScheme(String url, String field) {
+    if (url.matches("(?i)https?://https?(?::/|//).*")) {
+      throw invalid(field, "has https:// or http:// twice. Remove the first.");
+    }
+  }
+
   /** The scheme that a text begins with, in lower case, or an empty string. */
   public static String schemeOf(String text) {
     Matcher scheme = SCHEME.matcher(text.trim().strip());

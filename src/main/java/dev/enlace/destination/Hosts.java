@@ -78,7 +78,7 @@ public final class Hosts {
     String host = typed(text, field);
     if (!host.startsWith("[")
         && !Stream.of(host.split("\\.", -1))
-            .allMatch(label -> label.matches("(?=.*[a-z0-9])[a-z0-9_-]{1,63}"))) {
+            .allMatch(label -> label.matches("(?!-)[a-z0-9_-]{1,63}(?<!-)"))) {
       throw Problem.invalid(
           field,
           "must be one host such as example.com: letters, digits and hyphens, with single dots"

@@ -128,7 +128,7 @@ public class DomainRegistry {
     String sql =
         """
         select array_agg(code order by id) from links where domain_id = ?
-        group by without_case(code) collate "C" having count(*) > 1 order by without_case(code) collate "C" limit ?
+        group by without_case(code) collate "C" having min(coalesce(points_to, id)) < max(coalesce(points_to, id)) order by without_case(code) collate "C" limit ?
         """;
     return queries
         .readInTime(
@@ -150,6 +150,7 @@ public class DomainRegistry {
                   && value instanceof String page
                   && !page.isBlank()
                   && !page.equals(present.fields().get(field))) {
+                Destination.requireOneScheme(page.strip(), field);
                 blocked.requireUnblocked(Destination.parse(page, field).host(), field);
               }
             });

@@ -42,7 +42,8 @@ class CodeLookup {
           + " ('domains', 'nested_codes')";
   private static final String SPELLINGS =
       """
-      select code from links where domain_id = ? and without_case(code) collate "C" = without_case(?) limit 2\
+      select distinct on (coalesce(points_to, id)) code from links
+      where domain_id = ? and without_case(code) collate "C" = without_case(?) limit 2\
       """;
   private static final String ANY_BELOW =
       """

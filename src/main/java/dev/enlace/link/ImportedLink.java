@@ -3,23 +3,39 @@ package dev.enlace.link;
 import dev.enlace.account.Ownership;
 import dev.enlace.settings.LinkSettings;
 import java.time.Instant;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A link that comes from elsewhere, with its past. It is not yet checked.
  *
- * @param createdAt null if the source does not say
- * @param row its place in the file, which tells apart single-use links that are otherwise alike
+ * @param given the settings that the file speaks of, even to say that they are unset
+ * @param createdAt null if the source does not say, as with {@code clicks}
  * @param restored whether an admin brings it back from an export, with its owner
+ * @param exported whether Enlace wrote the file, perhaps this very server
+ * @param asWritten what tells a link without a code from others. Null if it has a code
  */
 public record ImportedLink(
     LinkSettings settings,
+    Set<String> given,
     @Nullable String code,
     int domainId,
     Ownership ownership,
     @Nullable String creator,
     @Nullable Instant createdAt,
-    long clicks,
+    @Nullable Long clicks,
     Takedown takedown,
-    long row,
-    boolean restored) {}
+    boolean restored,
+    boolean exported,
+    @Nullable AsWritten asWritten) {
+  /**
+   * A row's number, its title before any repair, and its times as if they were UTC, which stay the
+   * same whatever zone the importer names.
+   */
+  public record AsWritten(
+      long row,
+      @Nullable String title,
+      @Nullable Instant createdAt,
+      @Nullable Instant startsAt,
+      @Nullable Instant expiresAt) {}
+}

@@ -154,9 +154,7 @@ class Link {
     setSettings(LinkValidator.erased(settings.settings()));
     setTakedown(Takedown.ERASED);
     resetClicks();
-    owner = null;
-    teamId = null;
-    creator = null;
+    setOwnership(Ownership.NOBODY);
     fingerprint = UUID.randomUUID();
   }
 

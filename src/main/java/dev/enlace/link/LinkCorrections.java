@@ -43,6 +43,9 @@ public class LinkCorrections {
         reason,
         link -> {
           link.stored().takedown().requireNotErased();
+          if (!link.stored().takedown().mayBeResetBy(actor)) {
+            throw Takedown.adminsDecision();
+          }
           link.resetClicks();
           clicks.remove(link.stored().id());
         });

@@ -149,9 +149,12 @@ public class LinkEditor {
         live,
         live && !down,
         live && own.isDisabled() && block == null && own.mayBeEnabledBy(actor),
-        live && down && actor.isAdmin() && own.disabledBy() != Takedown.Authority.ADMIN,
+        actor.isAdmin()
+            && (own.deleted()
+                ? own.deletedBy() == Takedown.Authority.OWNER
+                : down && own.disabledBy() != Takedown.Authority.ADMIN),
         mayChange && own.deleted() && own.mayBeRestoredBy(actor),
-        mayChange,
+        mayChange && own.mayBeResetBy(actor),
         mayChange && actor.isAdmin(),
         block == null ? null : block.host());
   }

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Service;
@@ -122,6 +123,9 @@ public class LinkHistory {
 
   /** A field's first value is the one before its first change, or else the one that it has now. */
   private Map<String, @Nullable Object> original(StoredLink link) {
+    if (link.takedown().isErased()) {
+      return Map.of();
+    }
     Map<String, @Nullable Object> fields = writer.fields(link);
     jdbc.sql(
             """
@@ -134,7 +138,9 @@ public class LinkHistory {
         .forEach(fields::putAll);
     // The item's actor says that, by the name of the time.
     fields.remove("owner");
-    fields.remove("clicks");
+
+    // These tell of later events.
+    fields.keySet().removeAll(Set.of("clicks", "imported_clicks", "former_codes"));
     return fields;
   }
 }

@@ -5,24 +5,22 @@ import static java.util.Objects.requireNonNull;
 import dev.enlace.account.Actor;
 import dev.enlace.cache.LinkKey;
 import dev.enlace.code.IdGenerator;
+import dev.enlace.link.ImportCandidates.Candidate;
+import dev.enlace.link.ImportResult.Outcome;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 import org.springframework.stereotype.Service;
@@ -31,46 +29,15 @@ import org.springframework.transaction.support.TransactionTemplate;
 /** Takes in links from elsewhere, many in a statement. The same links again make no duplicates. */
 @Service
 public class LinkImports implements AutoCloseable {
-  /** What {@link #dryRun} keeps in {@link SeenKeys}. */
-  public static final int DRY_RUN_BYTES_PER_LINK = 15;
-
-  /** What became of a link. */
-  public enum Outcome {
-    CREATED,
-    UNCHANGED,
-    /** Its code belongs to another link. */
-    TAKEN,
-    /** Its code belonged to another link, which was deleted. */
-    RETIRED
-  }
-
-  /** An imported link that has passed the rules. */
-  public static final class Checked {
-    private final ValidatedLink validated;
-
-    private Checked(ValidatedLink validated) {
-      this.validated = validated;
-    }
-
-    /** The canonical hosts of its destinations. */
-    public List<String> hosts() {
-      return validated.hosts();
-    }
-  }
-
-  private record Existing(
-      String longUrl, UUID fingerprint, @Nullable String owner, boolean deleted) {
-    /** The fingerprint still matches after an edit, so a link that has been changed stays so. */
-    boolean is(ValidatedLink validated, Actor actor) {
-      return fingerprint.equals(validated.fingerprint())
-          || (longUrl.equals(validated.settings().longUrl())
-              && (actor.isAdmin() || Objects.equals(owner, validated.ownership().account())));
-    }
-  }
-
+  static final String REASON = "Imported";
   private static final UUID ONE_AT_A_TIME = Digests.of("imports without codes");
+
+  /** With {@code update}, stored links take what differs from the file. */
+  public record Mode(boolean dryRun, boolean update) {}
+
   private final LinkRepository links;
   private final LinkPolicy policy;
+  private final ImportMatches matches;
   private final IdGenerator ids;
   private final CodeLookup lookup;
   private final JdbcClient jdbc;
@@ -84,6 +51,7 @@ public class LinkImports implements AutoCloseable {
   LinkImports(
       LinkRepository links,
       LinkPolicy policy,
+      ImportMatches matches,
       IdGenerator ids,
       CodeLookup lookup,
       JdbcClient jdbc,
@@ -91,6 +59,7 @@ public class LinkImports implements AutoCloseable {
       MeterRegistry meters) {
     this.links = links;
     this.policy = policy;
+    this.matches = matches;
     this.ids = ids;
     this.lookup = lookup;
     this.jdbc = jdbc;
@@ -98,102 +67,71 @@ public class LinkImports implements AutoCloseable {
     this.creations = meters.counter("enlace.creations");
   }
 
-  /** Throws the {@link Problem} that POST /urls would, except that a blocked host is let in. */
-  public Checked check(ImportedLink imported) {
-    return new Checked(policy.validate(imported));
+  /** For one import. The numbers are those of {@link ImportCandidates#bytesFor}. */
+  public ImportCandidates candidates(Actor actor, int watched, int ordered) {
+    actor.requireEditor();
+    return new ImportCandidates(policy, watched, ordered);
   }
 
-  /** Commits the links, which must all have codes or all lack them. Outcomes are in their order. */
-  public List<Outcome> store(Actor actor, List<Checked> group) {
+  /**
+   * Commits the links, unless it is a dry run. They must all have codes or all lack them. Results
+   * are in their order.
+   */
+  public List<ImportResult> store(Actor actor, List<Candidate> group, Mode mode) {
     actor.requireEditor();
-    List<ValidatedLink> validatedLinks = group.stream().map(link -> link.validated).toList();
-    var outcomes = new Outcome[validatedLinks.size()];
-    if (validatedLinks.get(0).alias() != null) {
-      storeWithCodes(actor, validatedLinks, outcomes);
+    var results = new ImportResult[group.size()];
+    if (mode.dryRun()) {
+      matches.settle(actor, group, results, mode);
+      Arrays.setAll(
+          results, i -> results[i] == null ? ImportMatches.predict(group.get(i)) : results[i]);
+    } else if (group.get(0).code() != null) {
+      storeWithCodes(group, results);
+      matches.settle(actor, group, results, mode);
     } else {
-      for (int attempt = 0; Arrays.asList(outcomes).contains(null); attempt++) {
-        storeWithoutCodes(validatedLinks, outcomes, attempt);
+      matches.settle(actor, group, results, mode);
+      for (int attempt = 0; Arrays.asList(results).contains(null); attempt++) {
+        storeWithoutCodes(group, results, attempt);
+        matches.settle(actor, group, results, mode);
       }
     }
-    return List.of(outcomes);
+    return Stream.of(results)
+        .map(result -> result == null ? ImportResult.of(Outcome.TAKEN, 0) : result)
+        .toList();
   }
 
-  /** What {@link #store} would answer to a series of groups, with so many links in all. */
-  public Function<List<Checked>, List<Outcome>> dryRun(Actor actor, int count) {
-    actor.requireEditor();
-    var seen = new SeenKeys(count);
-    return group -> {
-      List<ValidatedLink> validatedLinks = group.stream().map(link -> link.validated).toList();
-      Map<LinkKey, Existing> taken = existing(validatedLinks);
-      Set<UUID> known = known(validatedLinks);
-      var outcomes = new ArrayList<Outcome>();
-      for (ValidatedLink validated : validatedLinks) {
-        if (validated.alias() == null) {
-          boolean fresh =
-              !known.contains(validated.fingerprint())
-                  && seen.putIfAbsent(validated.fingerprint(), 0) == null;
-          outcomes.add(fresh ? Outcome.CREATED : Outcome.UNCHANGED);
-        } else if (taken.containsKey(key(validated))) {
-          outcomes.add(against(taken.get(key(validated)), validated, actor));
-        } else {
-          int url = Digests.of(validated.settings().longUrl()).hashCode();
-          Integer earlier =
-              seen.putIfAbsent(
-                  Digests.of(
-                      validated.domainId(),
-                      validated.caseless()
-                          ? validated.alias().toLowerCase(Locale.ROOT)
-                          : validated.alias()),
-                  url);
-          outcomes.add(
-              earlier == null
-                  ? Outcome.CREATED
-                  : earlier == url ? Outcome.UNCHANGED : Outcome.TAKEN);
-        }
-      }
-      return outcomes;
-    };
-  }
-
-  private void storeWithCodes(Actor actor, List<ValidatedLink> validatedLinks, Outcome[] outcomes) {
+  private void storeWithCodes(List<Candidate> group, ImportResult[] results) {
     // One connection is bound by the upkeep of the indexes, so each half gets its own.
     var first = new LinkedHashMap<LinkKey, ValidatedLink>();
     var second = new LinkedHashMap<LinkKey, ValidatedLink>();
-    for (ValidatedLink validated : validatedLinks) {
-      if (!first.containsKey(key(validated))) {
-        (first.size() <= validatedLinks.size() / 2 ? first : second)
-            .putIfAbsent(key(validated), validated);
+    for (Candidate link : group) {
+      if (!first.containsKey(link.key())) {
+        (first.size() <= group.size() / 2 ? first : second).putIfAbsent(link.key(), link.validated);
       }
     }
     var other =
         CompletableFuture.supplyAsync(() -> announced(links.insertWhereFree(second)), helpers);
-    var created = new HashSet<>(announced(links.insertWhereFree(first)));
-    created.addAll(other.join());
-    Map<LinkKey, Existing> taken =
-        existing(created.size() == validatedLinks.size() ? List.of() : validatedLinks);
-    Arrays.setAll(
-        outcomes,
-        i ->
-            created.remove(key(validatedLinks.get(i)))
-                ? Outcome.CREATED
-                : against(taken.get(key(validatedLinks.get(i))), validatedLinks.get(i), actor));
+    var created = new HashMap<>(announced(links.insertWhereFree(first)));
+    created.putAll(other.join());
+    for (int i = 0; i < results.length; i++) {
+      Long id = created.remove(group.get(i).key());
+      if (id != null) {
+        results[i] = ImportResult.of(Outcome.CREATED, id);
+      }
+    }
   }
 
-  /** Leaves the outcome empty where a code was taken meanwhile. */
-  private void storeWithoutCodes(
-      List<ValidatedLink> validatedLinks, Outcome[] outcomes, int attempt) {
+  /** Leaves the result empty where a code or a fingerprint was taken meanwhile. */
+  private void storeWithoutCodes(List<Candidate> group, ImportResult[] results, int attempt) {
     if (attempt == IdGenerator.MOST_ATTEMPTS) {
       throw IdGenerator.noFreeCode();
     }
     // Codes are drawn outside the transaction: the generator may need a connection of its own.
-    Set<UUID> known = known(validatedLinks);
+    var fingerprints = new HashSet<UUID>();
     var places = new LinkedHashMap<LinkKey, Integer>();
-    for (int i = 0; i < validatedLinks.size(); i++) {
-      ValidatedLink validated = validatedLinks.get(i);
-      if (outcomes[i] == null && known.add(validated.fingerprint())) {
-        places.putIfAbsent(new LinkKey(validated.domainId(), validated.code(ids, attempt)), i);
-      } else if (outcomes[i] == null) {
-        outcomes[i] = Outcome.UNCHANGED;
+    for (int i = 0; i < group.size(); i++) {
+      ValidatedLink link = group.get(i).validated;
+      if (results[i] == null && fingerprints.add(link.fingerprint())) {
+        places.putIfAbsent(new LinkKey(link.domainId(), link.code(ids, attempt)), i);
       }
     }
     Map<LinkKey, Long> created =
@@ -201,77 +139,28 @@ public class LinkImports implements AutoCloseable {
             transaction.execute(
                 status -> {
                   links.lock(ONE_AT_A_TIME);
-                  Set<UUID> meanwhile = known(validatedLinks);
+                  Set<UUID> meanwhile =
+                      jdbc.sql(
+                              "select f from unnest(?::uuid[]) f, lateral (select from links where"
+                                  + " fingerprint = f limit 1) l")
+                          .param(fingerprints.toArray(UUID[]::new))
+                          .query((row, n) -> row.getObject(1, UUID.class))
+                          .set();
                   var wanted = new LinkedHashMap<LinkKey, ValidatedLink>();
-                  places.forEach(
-                      (key, i) -> {
-                        if (!meanwhile.contains(validatedLinks.get(i).fingerprint())) {
-                          wanted.put(key, validatedLinks.get(i));
-                        }
-                      });
+                  places.forEach((key, i) -> wanted.put(key, group.get(i).validated));
+                  wanted.values().removeIf(link -> meanwhile.contains(link.fingerprint()));
                   return links.insertWhereFree(wanted);
                 }));
-    announced(created).forEach(key -> outcomes[requireNonNull(places.get(key))] = Outcome.CREATED);
+    announced(created)
+        .forEach(
+            (key, id) ->
+                results[requireNonNull(places.get(key))] = ImportResult.of(Outcome.CREATED, id));
   }
 
-  private Set<LinkKey> announced(Map<LinkKey, Long> created) {
+  private Map<LinkKey, Long> announced(Map<LinkKey, Long> created) {
     creations.increment(created.size());
     created.keySet().forEach(lookup::created);
-    return created.keySet();
-  }
-
-  private static Outcome against(
-      @Nullable Existing existing, ValidatedLink validated, Actor actor) {
-    if (existing != null && existing.is(validated, actor)) {
-      return Outcome.UNCHANGED;
-    }
-    return existing != null && existing.deleted() ? Outcome.RETIRED : Outcome.TAKEN;
-  }
-
-  private Map<LinkKey, Existing> existing(List<ValidatedLink> validatedLinks) {
-    var found = new HashMap<LinkKey, Existing>();
-    if (!validatedLinks.isEmpty() && validatedLinks.get(0).alias() != null) {
-      jdbc.sql(
-              """
-              select k.domain_id, k.code, l.* from unnest(?::int[], ?::text[]) k (domain_id, code), lateral (
-                select long_url, fingerprint, owner, deleted from links
-                where id = (
-                  select coalesce(points_to, id) from links
-                  where domain_id = k.domain_id and without_case(code) collate "C" = without_case(k.code)
-                    and (code = k.code or (select ignore_case from domains where id = k.domain_id))
-                  order by code = k.code desc limit 1) limit 1) l
-              """)
-          .param(validatedLinks.stream().mapToInt(ValidatedLink::domainId).toArray())
-          .param(validatedLinks.stream().map(ValidatedLink::alias).toArray(String[]::new))
-          .query(
-              row -> {
-                found.put(
-                    new LinkKey(row.getInt(1), row.getString(2)),
-                    new Existing(
-                        row.getString(3),
-                        row.getObject(4, UUID.class),
-                        row.getString(5),
-                        row.getBoolean(6)));
-              });
-    }
-    return found;
-  }
-
-  /** The fingerprints, among those of links without codes, that are stored already. */
-  private Set<UUID> known(List<ValidatedLink> validatedLinks) {
-    return validatedLinks.get(0).alias() != null
-        ? Set.of()
-        : new HashSet<>(
-            jdbc.sql(
-                    "select f from unnest(?::uuid[]) f, lateral (select from links where"
-                        + " fingerprint = f limit 1) l")
-                .param(validatedLinks.stream().map(ValidatedLink::fingerprint).toArray(UUID[]::new))
-                .query((row, n) -> row.getObject(1, UUID.class))
-                .list());
-  }
-
-  private static LinkKey key(ValidatedLink validated) {
-    return new LinkKey(validated.domainId(), requireNonNull(validated.alias()));
+    return created;
   }
 
   @Override

@@ -22,7 +22,6 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -100,16 +99,7 @@ class LinkPolicy {
       paths.requireFree(
           imported.domainId(), alias, valid.settings().forwardPath(), owner, "custom_alias");
     }
-    UUID fingerprint =
-        ValidatedLink.fingerprint(imported.domainId(), owner, valid.settings(), null);
-    if (imported.code() == null) {
-      fingerprint =
-          Digests.of(
-              "import",
-              fingerprint,
-              imported.createdAt(),
-              valid.settings().maxClicks() == null ? null : imported.row());
-    }
+
     return new ValidatedLink(
         imported.domainId(),
         alias,
@@ -119,9 +109,9 @@ class LinkPolicy {
         valid.settings(),
         valid.hosts(),
         takedown.with(takedown.disabledBy(), reason(takedown.reason())),
-        imported.clicks(),
+        requireNonNullElse(imported.clicks(), 0L),
         domains.ignoresCase(imported.domainId()),
-        fingerprint);
+        ValidatedLink.fingerprint(imported.domainId(), owner, valid.settings(), null));
   }
 
   LinkValidator.Valid changedSettings(StoredLink old, LinkPatch patch, Actor actor) {
@@ -207,7 +197,6 @@ class LinkPolicy {
             + " Choose another.");
   }
 
-  /** An address pasted after "https://" is a valid one, on the host "https". */
   private static void requireOneScheme(LinkValidator.Valid valid, Collection<String> except) {
     if (valid.hosts().contains("https") || valid.hosts().contains("http")) {
       valid
@@ -215,11 +204,8 @@ class LinkPolicy {
           .destinations()
           .forEach(
               (field, url) -> {
-                if (!except.contains(url) && url.matches("(?i)https?://https?:?//.*")) {
-                  throw Problem.inField(
-                      ErrorCode.INVALID_URL,
-                      field,
-                      "has https:// or http:// twice. Remove the first.");
+                if (!except.contains(url)) {
+                  Destination.requireOneScheme(url, field);
                 }
               });
     }

@@ -4,10 +4,12 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A map from digests to numbers in 15 bytes an entry, for a dry run of up to two million links. A
+ * A map from digests to numbers in 15 bytes an entry, for an import of up to two million links. A
  * HashMap takes 79, which is more than half of the default heap.
  */
 final class SeenKeys {
+  static final int BYTES_PER_ENTRY = 15;
+
   private final long[] keys;
   private final int[] values;
 
@@ -16,18 +18,34 @@ final class SeenKeys {
     values = new int[keys.length];
   }
 
+  @Nullable Integer get(UUID digest) {
+    int at = placeOf(digest);
+    return keys[at] == 0 ? null : values[at];
+  }
+
   /** The number that the digest has already, or null if it is new. */
   @Nullable Integer putIfAbsent(UUID digest, int value) {
-    long key = digest.getMostSignificantBits() | 1;
-    int at = Math.floorMod(digest.getLeastSignificantBits(), keys.length);
-    while (keys[at] != 0) {
-      if (keys[at] == key) {
-        return values[at];
-      }
-      at = (at + 1) % keys.length;
+    int at = placeOf(digest);
+    if (keys[at] != 0) {
+      return values[at];
     }
-    keys[at] = key;
+    keys[at] = digest.getMostSignificantBits() | 1;
     values[at] = value;
     return null;
+  }
+
+  /** How often this digest has been counted, this time included. */
+  int count(UUID digest) {
+    putIfAbsent(digest, 0);
+    return ++values[placeOf(digest)];
+  }
+
+  /** Its own place, or the free one that it would take. */
+  private int placeOf(UUID digest) {
+    int at = Math.floorMod(digest.getLeastSignificantBits(), keys.length);
+    while (keys[at] != 0 && keys[at] != (digest.getMostSignificantBits() | 1)) {
+      at = (at + 1) % keys.length;
+    }
+    return at;
   }
 }

@@ -5,6 +5,7 @@ import dev.enlace.account.Actor;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
 import java.util.Locale;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +21,10 @@ public record Takedown(
     @Nullable Deletion deletion) {
   public static final Takedown NONE = new Takedown(null, null, false, null);
   public static final Takedown ERASED = new Takedown(null, null, true, Deletion.ERASED);
+
+  /** For an imported link that had a password, which its file does not bring. */
+  public static final Takedown LACKS_PASSWORD =
+      new Takedown(Authority.OWNER, "It was protected by a password at its source.", false, null);
 
   /** Whose decision a takedown is. An owner cannot undo an admin's. */
   public enum Authority {
@@ -52,12 +57,21 @@ public record Takedown(
     return !deleted ? null : deletion == Deletion.OWNER ? Authority.OWNER : Authority.ADMIN;
   }
 
+  boolean isForLackOfPassword() {
+    return Objects.equals(reason, LACKS_PASSWORD.reason());
+  }
+
   Takedown with(@Nullable Authority by, @Nullable String why) {
     return new Takedown(by, why, deleted, deletion);
   }
 
   boolean mayBeEnabledBy(Actor actor) {
     return disabledBy != Authority.ADMIN || actor.isAdmin();
+  }
+
+  /** The clicks on a link that an admin has taken down show whom it reached. */
+  boolean mayBeResetBy(Actor actor) {
+    return mayBeEnabledBy(actor) && mayBeRestoredBy(actor);
   }
 
   boolean mayBeRestoredBy(Actor actor) {

@@ -72,6 +72,21 @@ record ValidatedLink(
     return secret ? ids.nextUnguessable(attempt) : ids.next(settings.longUrl(), attempt);
   }
 
+  ValidatedLink withFingerprint(UUID other) {
+    return new ValidatedLink(
+        domainId,
+        alias,
+        ownership,
+        creator,
+        createdAt,
+        settings,
+        hosts,
+        takedown,
+        importedClicks,
+        caseless,
+        other);
+  }
+
   StoredLink stored(long id, String code) {
     return new StoredLink(
         id,

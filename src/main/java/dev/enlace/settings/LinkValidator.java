@@ -22,9 +22,9 @@ import org.springframework.stereotype.Component;
 /** What a link's settings may be, at its creation and after every edit. */
 @Component
 public class LinkValidator {
-  private static final int LONGEST_TITLE = 1000;
-  private static final int LONGEST_TAG = 100;
-  private static final int MOST_TAGS = 30;
+  public static final int LONGEST_TITLE = 1000;
+  public static final int LONGEST_TAG = 100;
+  public static final int MOST_TAGS = 30;
 
   /** Bounds what one link takes in a cache, a page and a row of an export. */
   private static final int LONGEST_ROUTING = 32_000;

@@ -78,7 +78,7 @@ public final class SettingFields {
   }
 
   /** As {@link #from}, for values that have their settings' own types already. */
-  static LinkSettings ofTyped(Map<String, @Nullable Object> fields) {
+  public static LinkSettings ofTyped(Map<String, @Nullable Object> fields) {
     var values = new @Nullable Object[NAMES.size()];
     Arrays.setAll(
         values,

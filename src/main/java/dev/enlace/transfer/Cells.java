@@ -70,6 +70,12 @@ final class Cells {
     return true;
   }
 
+  /** For a column that holds the time of an event, or nothing. */
+  static boolean isTime(Row row, Column column) {
+    return !isUnset(row, column)
+        && !requireNonNull(row.get(column)).matches("000[01]-0[01]-0[01].*");
+  }
+
   static boolean isUnset(Row row, Column column) {
     String cell = row.get(column);
     return cell == null || NO.contains(cell.toLowerCase(Locale.ROOT));

@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,14 +27,14 @@ final class Column {
       add(
           "long_url",
           "longurl destinationurl originalurl targeturl destination target longlink originallink"
-              + " fullurl redirectto url urls link links website");
+              + " fullurl redirectto long+short url urls link links website");
   static final Column CODE =
       add(
-          "code",
-          "shortcode customalias alias keyword code slug customslug backhalf key source+target"
-              + " address+target");
-  static final Column SHORT_LINK =
-      add("short_link", "shorturl shortlink bitlink shortenedurl link");
+          "custom_alias",
+          "shortcode customalias alias keyword code slug customslug customshorturl customshortlink"
+              + " customcode customkey customending shortkey shortid shortpath urlcode backhalf key"
+              + " short+long source+target address+target");
+  static final Column SHORT_LINK = add("short_url", "shorturl shortlink bitlink shortenedurl link");
   static final Column CUSTOM_LINKS =
       add("custom_links", "customlink custombitlink customlinks custombitlinks");
   static final Column DOMAIN = add("domain", "shortdomain domain");
@@ -42,26 +43,49 @@ final class Column {
   static final Column CREATED_AT =
       add(
           "created_at",
-          "createdat datecreated created createdon createddate creationdate timestamp date");
-  static final Column STARTS_AT = add("starts_at", "startsat validsince");
+          "createdat datecreated created createdon createddate creationdate timestamp date"
+              + " creationtime");
+  static final Column STARTS_AT =
+      add("starts_at", "startsat validsince metavalidsince validfrom startdate activefrom");
   static final Column EXPIRES_AT =
       add(
           "expires_at",
-          "expiresat expirein expires expiry expirydate expiration expirationdate validuntil");
+          "expiresat expirein expires expiry expirydate expiration expirationdate validuntil"
+              + " metavaliduntil expirytime expireat expiredat expiryat expireson expirationtime"
+              + " validto");
   static final Column CLICKS =
       add(
           "clicks",
           "clicksforalltime totalclicks clicks engagements totalengagements engagementsmaxhistory"
-              + " visits visitcount visitscount hits");
-  static final Column MAX_CLICKS = add("max_clicks", "maxclicks maxvisits");
-  static final Column FORWARD_QUERY = add("forward_query", "forwardquery");
+              + " visits visitcount visitscount visitssummarytotal hits clickcount");
+  static final Column MAX_CLICKS =
+      add("max_clicks", "maxclicks maxvisits metamaxvisits clicklimit clickslimit");
+  static final Column FORWARD_QUERY = add("forward_query", "forwardquery redirectwithquery");
+  static final Column FORWARD_PATH = add("forward_path", "forwardpath");
   static final Column PERMANENT = add("permanent", "permanent");
   static final Column STATUS = add("status", "status");
-  static final Column DISABLED = add("disabled", "disabled");
-  static final Column DELETED = add("deleted", "deleted");
-  static final Column BANNED = add("banned", "banned");
+  static final Column DISABLED = add("disabled", "disabled isdisabled inactive paused");
+  static final Column DELETED = add("deleted", "deleted isdeleted");
+  static final Column BANNED = add("banned", "banned isbanned blocked isblocked");
+  static final Column ENABLED = add("enabled", "enabled isenabled active isactive");
+  static final Column DISABLED_AT = add("disabled_at", "disabledat");
+  static final Column DELETED_AT = add("deleted_at", "deletedat");
+  static final Column FALLBACK = add("fallback_url", "fallbackurl expiredurl expirationurl");
+
+  /** Other products' ways to give a link several destinations. */
+  static final Column IOS = add("ios", "ios iosurl devicelongurlsios apple+slug");
+
+  static final Column ANDROID =
+      add("android", "android androidurl devicelongurlsandroid google+slug");
+  static final Column DESKTOP = add("desktop", "devicelongurlsdesktop");
+  static final Column GEO = add("geo", "geo");
+  static final Column REDIRECT_RULES = add("redirect_rules", "redirectrules");
+  static final Column HAS_RULES = add("has_rules", "hasredirectrules");
+  static final Column VARIANTS = add("test_variants", "testvariants");
+  static final Column TEST_END = add("test_completed_at", "testcompletedat+testvariants");
+  static final Column CLOAKED = add("cloaked", "rewrite cloaking");
   static final Column PASSWORD =
-      add("password", "password haspassword passwordprotected protected");
+      add("password", "password haspassword passwordprotected protected secretkey secret passcode");
   static final Column PASSWORD_HASH = add(LinkSettings.SECRET, "passwordhash");
 
   /** Only Enlace's own exports have this column, and those below it. */
@@ -110,17 +134,37 @@ final class Column {
     return SettingFields.TYPES.get(text);
   }
 
-  /** The place of each column that the header has. */
-  static Map<Column, Integer> in(List<String> header) {
+  /** The column that a caller names, by the API's name for it. */
+  static @Nullable Column named(String field) {
+    return ALL.get(field.equals("short_code") ? CODE.text : field);
+  }
+
+  static Set<String> fields() {
+    return ALL.keySet();
+  }
+
+  /** Whether a column could have this name. */
+  static boolean isKnown(String name) {
+    return ALL.values().stream()
+        .anyMatch(
+            column -> column.names.stream().anyMatch(known -> known.get(0).equals(plain(name))));
+  }
+
+  /**
+   * Adds the place of each further column that the header has, apart from the places that are left
+   * out.
+   */
+  static Map<Column, Integer> in(
+      List<String> header, Map<Column, Integer> given, Set<Integer> leftOut) {
     List<String> plain = header.stream().map(Column::plain).toList();
-    var places = new LinkedHashMap<Column, Integer>();
+    var places = new LinkedHashMap<>(given);
     for (Column column : ALL.values()) {
       column.names.stream()
           .filter(plain::containsAll)
           .map(name -> plain.indexOf(name.get(0)))
-          .filter(place -> !places.containsValue(place))
+          .filter(place -> !places.containsValue(place) && !leftOut.contains(place))
           .findFirst()
-          .ifPresent(place -> places.put(column, place));
+          .ifPresent(place -> places.putIfAbsent(column, place));
     }
     return places;
   }

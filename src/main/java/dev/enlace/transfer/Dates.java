@@ -1,5 +1,6 @@
 package dev.enlace.transfer;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.enlace.problem.ErrorCode;
@@ -8,6 +9,7 @@ import dev.enlace.text.Times;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.Month;
 import java.time.YearMonth;
 import java.time.ZoneId;
@@ -48,11 +50,13 @@ final class Dates {
 
   private static final int LONGEST = 80;
   private static final Pattern ISO = Pattern.compile("\\d{4}-\\d\\d-\\d\\d");
+  private static final Set<String> NEVER = Set.of("never", "none", "0", "-", "n/a");
+  private static final Pattern DAY_NUMBER = Pattern.compile("[1-9]\\d{4}([.,]\\d{1,12})?");
   private static final Pattern EPOCH = Pattern.compile("\\d{9,10}|(\\d{12,13})");
   private static final Pattern DATE_AND_TIME =
       Pattern.compile(
           "(?i)(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\\W+)?(?<date>.+?)(?:(?:t|[\\h,]+(?:at"
-              + " )?)(?<hour>\\d\\d?):(?<minute>\\d\\d)(?::(?<second>\\d\\d)(?:[.,](?<fraction>\\d{1,9}))?)?\\h*(?:(?<half>[ap])\\.?m\\.?)?\\h*(?<utc>z|utc|gmt)?\\h*(?<offset>[+-]\\d\\d(?::?\\d\\d)?)?(?:"
+              + " )?)(?<hour>\\d\\d?)(?<colon>[:h]|\\.(?!\\d\\d\\.\\d{4}))(?<minute>\\d\\d)(?:\\k<colon>(?<second>\\d\\d)(?:[.,](?<fraction>\\d{1,9}))?)?\\h*(?:(?<half>[ap])\\.?\\h?m\\.?)?\\h*(?<utc>z|utc|gmt)?\\h*(?<offset>[+-]\\d\\d(?::?\\d\\d)?)?(?:"
               + " utc| \\(.*\\))?)?");
   private static final Pattern PARTS =
       Pattern.compile(
@@ -102,22 +106,46 @@ final class Dates {
         });
   }
 
+  /** A spreadsheet's number for a time from 1927 to 2173, or null. */
+  static @Nullable LocalDateTime ofDayNumber(double days, boolean from1904) {
+    return days < 10_000 || days >= 100_000
+        ? null
+        : (from1904 ? LocalDate.of(1904, 1, 1) : LocalDate.of(1899, 12, 30))
+            .atStartOfDay()
+            .plusSeconds(Math.round(days * 86_400));
+  }
+
+  static boolean isDayNumber(@Nullable String cell) {
+    return cell != null && DAY_NUMBER.matcher(cell).matches();
+  }
+
   /** A date alone means its first moment. Throws a {@link Problem} that names the column. */
   @Nullable Instant read(Row row, Column column) {
+    return read(row, column, zone);
+  }
+
+  /** As if the file's times were UTC. */
+  @Nullable Instant asWritten(Row row, Column column, @Nullable Instant read) {
+    return read == null || zone.equals(ZoneOffset.UTC) ? read : read(row, column, ZoneOffset.UTC);
+  }
+
+  private @Nullable Instant read(Row row, Column column, ZoneId in) {
     String cell = row.get(column);
-    if (cell == null || cell.startsWith("0000-00-00") || cell.equalsIgnoreCase("never")) {
+    if (cell == null
+        || cell.startsWith("0000-00-00")
+        || NEVER.contains(cell.toLowerCase(Locale.ROOT))
+        || (!row.own() && cell.startsWith("0001-01-01"))) {
       return null;
     }
     try {
-      return Times.checked(read(cell), column.text());
+      return Times.checked(
+          isDayNumber(cell)
+              ? requireNonNull(ofDayNumber(Double.parseDouble(cell.replace(',', '.')), false))
+                  .atZone(in)
+                  .toInstant()
+              : read(cell, in),
+          column.text());
     } catch (DateTimeException e) {
-      if (cell.matches("\\d{5}([.,]\\d+)?")) {
-        throw Problem.invalid(
-            column.text(),
-            Problem.quote(cell)
-                + " is a spreadsheet's day number, which counts from 1900 or 1904. Format the"
-                + " column as dates.");
-      }
       throw Problem.invalid(
           column.text(),
           Problem.quote(cell)
@@ -127,7 +155,7 @@ final class Dates {
     }
   }
 
-  private Instant read(String cell) {
+  private Instant read(String cell, ZoneId in) {
     Matcher epoch = EPOCH.matcher(cell);
     if (epoch.matches()) {
       return Instant.ofEpochMilli(Long.parseLong(cell) * (epoch.group(1) == null ? 1000 : 1));
@@ -147,7 +175,7 @@ final class Dates {
       throw new DateTimeException(cell);
     }
     if (parts.group("hour") == null) {
-      return date.atStartOfDay(zone).toInstant();
+      return date.atStartOfDay(in).toInstant();
     }
     int hour = Integer.parseInt(parts.group("hour"));
     if (parts.group("half") != null && hour <= 12) {
@@ -156,7 +184,7 @@ final class Dates {
     ZoneId place =
         parts.group("offset") != null
             ? ZoneOffset.of(parts.group("offset"))
-            : parts.group("utc") != null ? ZoneOffset.UTC : zone;
+            : parts.group("utc") != null ? ZoneOffset.UTC : in;
     return date.atTime(
             hour,
             Integer.parseInt(parts.group("minute")),

@@ -18,6 +18,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
@@ -26,6 +27,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Service;
+import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Shows the progress of imports: in a table that every node can read, the log and a metric. */
@@ -38,9 +40,15 @@ public class ImportLog {
   private static final long LOG_MILLIS = 10_000;
   private static final int MOST_LISTED = 50;
 
-  record Counts(long created, long unchanged, long rejected) {
+  /** The first release's reports lack some counts. */
+  private static final JsonMapper LENIENT =
+      JsonMapper.builder().disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES).build();
+
+  record Counts(long created, long unchanged, long rejected, long differing, long updated) {
+    static final Counts NONE = new Counts(0, 0, 0, 0, 0);
+
     long sum() {
-      return created + unchanged + rejected;
+      return created + unchanged + rejected + differing + updated;
     }
   }
 
@@ -54,12 +62,15 @@ public class ImportLog {
   public record Status(
       long id,
       String account,
+      @Nullable String name,
       String state,
       Instant startedAt,
       long total,
       long created,
       long unchanged,
       long rejected,
+      long differing,
+      long updated,
       @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable ImportReport report) {}
 
   private final JdbcClient jdbc;
@@ -86,7 +97,7 @@ public class ImportLog {
     Gauge.builder("enlace.import.remaining", remaining, AtomicLong::get)
         .description("Links that running imports have yet to reach")
         .register(meters);
-    count(new Counts(0, 0, 0), new Counts(0, 0, 0));
+    count(Counts.NONE, Counts.NONE);
   }
 
   /** The caller's latest imports, or for an admin or viewer everyone's. */
@@ -103,7 +114,12 @@ public class ImportLog {
                 .param(id)
                 .query(Long.class)
                 .single());
-    return find(actor, "report", "id = " + id).stream()
+    return one(actor, "report", id);
+  }
+
+  /** Throws a 404 unless the caller may see it. */
+  Status one(Actor actor, String report, long id) {
+    return find(actor, report, "id = " + id).stream()
         .findFirst()
         .orElseThrow(
             () -> new Problem(ErrorCode.NOT_FOUND, "You have no import with the id " + id + "."));
@@ -112,7 +128,7 @@ public class ImportLog {
   private List<Status> find(Actor actor, String report, String condition) {
     return jdbc.sql(
             """
-            select id, account, started_at, total, created, unchanged, rejected, %s as report,
+            select id, account, file_name, started_at, total, created, unchanged, rejected, differing, updated, %s as report,
               case when state = 'running' and updated_at < :silent then 'interrupted' else state end as state
             from imports where %s and (:account::text is null or account = :account) order by id desc limit %d
             """
@@ -124,29 +140,41 @@ public class ImportLog {
                 new Status(
                     row.getLong("id"),
                     requireNonNull(directory.nameOf(row.getString("account"))),
+                    row.getString("file_name"),
                     row.getString("state"),
                     requireNonNull(Timestamps.read(row, "started_at")),
                     row.getLong("total"),
                     row.getLong("created"),
                     row.getLong("unchanged"),
                     row.getLong("rejected"),
+                    row.getLong("differing"),
+                    row.getLong("updated"),
                     row.getString("report") == null
                         ? null
-                        : JsonMapper.shared()
-                            .readValue(row.getString("report"), ImportReport.class)))
+                        : LENIENT.readValue(row.getString("report"), ImportReport.class)))
         .list();
   }
 
-  Entry begin(Actor actor, long total) {
+  Entry begin(Actor actor, long total, @Nullable String name) {
     Instant now = Times.now(clock);
     jdbc.sql("delete from imports where started_at < ?")
         .param(Timestamps.sql(now.minus(KEPT)))
         .update();
+    var forget =
+        jdbc.sql(
+            "delete from import_parts where (import_id, part) in (select import_id, part from"
+                + " import_parts where import_id not in (select id from imports) limit 100)");
+    int forgotten;
+    do {
+      forgotten = forget.update();
+    } while (forgotten > 0);
     long id =
         jdbc.sql(
-                "insert into imports (account, state, started_at, updated_at, total) values (?,"
-                    + " 'running', ?, ?, ?) returning id")
-            .params(Arrays.asList(actor.account(), Timestamps.sql(now), Timestamps.sql(now), total))
+                "insert into imports (account, state, started_at, updated_at, total, file_name)"
+                    + " values (?, 'running', ?, ?, ?, ?) returning id")
+            .params(
+                Arrays.asList(
+                    actor.account(), Timestamps.sql(now), Timestamps.sql(now), total, name))
             .query(Long.class)
             .single();
     audit.record(actor.name(), "import.started", "import " + id, total + " links");
@@ -161,7 +189,11 @@ public class ImportLog {
             "unchanged",
             after.unchanged() - before.unchanged(),
             "rejected",
-            after.rejected() - before.rejected())
+            after.rejected() - before.rejected(),
+            "differing",
+            after.differing() - before.differing(),
+            "updated",
+            after.updated() - before.updated())
         .forEach(
             (outcome, more) ->
                 meters.counter("enlace.import.links", "outcome", outcome).increment((double) more));
@@ -172,7 +204,8 @@ public class ImportLog {
   final class Entry implements AutoCloseable {
     private final long id;
     private final long total;
-    private Counts counts = new Counts(0, 0, 0);
+    private Counts counts = Counts.NONE;
+    private int parts;
     private long writtenAt;
     private long loggedAt = clock.millis();
     private boolean finished;
@@ -186,7 +219,24 @@ public class ImportLog {
       return id;
     }
 
-    void progress(Counts latest) {
+    void progress(Counts latest, Findings.Part part) {
+      if (!part.rows().isEmpty() || !part.problems().isEmpty()) {
+        jdbc.sql(
+                "insert into import_parts select ?, ?, (select min(r) from unnest(rows) r), (select"
+                    + " max(r) from unnest(rows) r), rows, ?, ? from (select ?::bigint[] as rows)"
+                    + " given")
+            .params(
+                id,
+                parts++,
+                part.linkIds().toArray(Long[]::new),
+                JsonMapper.shared()
+                    .writeValueAsString(
+                        part.problems().stream()
+                            .sorted(Comparator.comparingLong(ImportReport.Item::row))
+                            .toList()),
+                part.rows().toArray(Long[]::new))
+            .update();
+      }
       count(counts, latest);
       counts = latest;
       if (clock.millis() - writtenAt >= WRITE_MILLIS) {
@@ -227,7 +277,7 @@ public class ImportLog {
       writtenAt = clock.millis();
       jdbc.sql(
               "update imports set state = ?, updated_at = ?, created = ?, unchanged = ?, rejected ="
-                  + " ?, report = ? where id = ?")
+                  + " ?, differing = ?, updated = ?, report = ? where id = ?")
           .params(
               Arrays.asList(
                   state,
@@ -235,6 +285,8 @@ public class ImportLog {
                   counts.created(),
                   counts.unchanged(),
                   counts.rejected(),
+                  counts.differing(),
+                  counts.updated(),
                   report,
                   id))
           .update();

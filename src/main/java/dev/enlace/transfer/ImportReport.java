@@ -1,18 +1,23 @@
 package dev.enlace.transfer;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.swagger.v3.oas.annotations.media.Schema;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
 import java.util.List;
-import org.apache.commons.csv.CSVPrinter;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What an import did, or in a dry run would do. The counts are of links.
  *
  * @param id for the status route. A dry run has none
- * @param problems the rejected rows, and with the code {@code arrived_disabled} those that went in
- *     but do not redirect
+ * @param differing those that are stored otherwise than the file has them, and are left so. One
+ *     with another destination is also rejected, unless it is surely the same link
+ * @param notes what the reader should know before going on
+ * @param problems the rows that are rejected or differ, and those that went in but do not lead
+ *     where they did
+ * @param sample in a dry run, the first links as they would be stored
  */
 public record ImportReport(
     @Nullable Long id,
@@ -20,22 +25,42 @@ public record ImportReport(
     long created,
     long unchanged,
     long rejected,
+    long differing,
+    long updated,
+    long generatedCodes,
+    List<Note> notes,
     List<Item> problems,
     long problemsOmitted,
-    List<String> ignoredColumns) {
-  /** One row's trouble. */
-  @Schema(name = "ImportProblem")
-  public record Item(long row, String code, String detail) {}
-
-  /** The problems as a file for a spreadsheet. */
-  public byte[] problemsCsv() throws IOException {
-    var bytes = new ByteArrayOutputStream();
-    try (CSVPrinter csv = Spreadsheet.open(bytes)) {
-      Spreadsheet.print(csv, "row", "code", "detail");
-      for (Item item : problems) {
-        Spreadsheet.print(csv, item.row(), item.code(), item.detail());
-      }
-    }
-    return bytes.toByteArray();
+    List<String> ignoredColumns,
+    List<Meaning> columns,
+    List<Map<String, @Nullable Object>> sample,
+    @Nullable String sha256) {
+  /** A report that the first release stored lacks some lists. */
+  public ImportReport {
+    notes = requireNonNullElse(notes, List.of());
+    columns = requireNonNullElse(columns, List.of());
+    sample = requireNonNullElse(sample, List.of());
   }
+
+  /**
+   * One row's trouble. {@code column} is the file's own name for the field that the detail begins
+   * with.
+   */
+  @Schema(name = "ImportProblem")
+  public record Item(
+      long row,
+      String code,
+      String detail,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String column) {}
+
+  /** Something about the file as a whole, or about several rows. */
+  @Schema(name = "ImportNote")
+  public record Note(String code, String detail) {}
+
+  /**
+   * A header, and the field that it is read as. That is null, or {@code ignore} on request, for one
+   * that is left out.
+   */
+  @Schema(name = "ImportColumn")
+  public record Meaning(String header, @Nullable String field) {}
 }

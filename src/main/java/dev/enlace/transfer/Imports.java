@@ -3,28 +3,24 @@ package dev.enlace.transfer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.enlace.account.Actor;
-import dev.enlace.account.Directory;
+import dev.enlace.cache.LinkKey;
 import dev.enlace.destination.BlockedHosts;
-import dev.enlace.domain.DomainRegistry;
-import dev.enlace.domain.Domains;
+import dev.enlace.freshness.Heartbeat;
 import dev.enlace.limit.ConcurrencyLimit;
 import dev.enlace.limit.MemoryBudget;
+import dev.enlace.link.ImportCandidates;
+import dev.enlace.link.ImportResult;
 import dev.enlace.link.LinkEditor;
 import dev.enlace.link.LinkImports;
-import dev.enlace.people.Accounts;
-import dev.enlace.people.Teams;
+import dev.enlace.postgres.Failures;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
 import dev.enlace.text.Texts;
-import dev.enlace.text.Times;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
-import java.util.TreeSet;
-import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 import org.springframework.util.StringUtils;
@@ -32,122 +28,161 @@ import org.springframework.util.StringUtils;
 /** Imports a file. A fault of the whole file is found before anything is stored. */
 @Service
 public class Imports {
-  private static final int MOST_LINKS = 2_000_000;
+  private enum Mode {
+    CREATE,
+    UPDATE
+  }
 
-  /** The parameters, as the client gave them. An empty value is the same as none. */
+  /**
+   * The parameters, as the client gave them. An empty value is the same as none.
+   *
+   * @param name the file's, for the list of imports
+   * @param sha256 that of a dry run's report, to import no other file than that
+   */
   public record Options(
       boolean dryRun,
       @Nullable String domain,
       @Nullable String dateOrder,
       @Nullable String charset,
-      @Nullable String tz) {}
+      @Nullable String tz,
+      @Nullable String mode,
+      @Nullable String name,
+      @Nullable String sha256) {}
 
   private final LinkImports links;
   private final LinkEditor editor;
-  private final Domains domains;
-  private final DomainRegistry registry;
+  private final RowConverters converters;
   private final BlockedHosts blocked;
-  private final Directory directory;
-  private final Accounts accounts;
-  private final Teams teams;
   private final ImportLog log;
+  private final Failures failures;
   private final MemoryBudget memory;
+  private final Heartbeat heartbeat;
   private final ConcurrencyLimit limit = ConcurrencyLimit.of(2, "imports");
 
   Imports(
       LinkImports links,
       LinkEditor editor,
-      Domains domains,
-      DomainRegistry registry,
+      RowConverters converters,
       BlockedHosts blocked,
-      Directory directory,
-      Accounts accounts,
-      Teams teams,
       ImportLog log,
-      MemoryBudget memory) {
-    this.memory = memory;
+      Failures failures,
+      MemoryBudget memory,
+      Heartbeat heartbeat) {
     this.links = links;
     this.editor = editor;
-    this.domains = domains;
-    this.registry = registry;
+    this.converters = converters;
     this.blocked = blocked;
-    this.directory = directory;
-    this.accounts = accounts;
-    this.teams = teams;
     this.log = log;
+    this.failures = failures;
+    this.memory = memory;
+    this.heartbeat = heartbeat;
   }
 
-  /** The length is the announced one, or negative. */
-  public ImportReport run(Actor actor, InputStream body, long length, Options options)
+  /**
+   * The length is the announced one, or negative.
+   *
+   * @param columns each as FIELD:HEADER
+   * @param guessing whether the caller shows the columns' meanings, so that a dry run may guess at
+   *     the destinations
+   */
+  public ImportReport run(
+      Actor actor,
+      InputStream body,
+      long length,
+      Options options,
+      List<String> columns,
+      boolean guessing)
       throws IOException {
     actor.requireEditor();
-    var dates =
-        new Dates(
-            Times.zone(options.tz(), "tz"),
-            StringUtils.hasText(options.dateOrder())
-                ? Texts.choice(options.dateOrder(), "date_order", Dates.Order.DMY)
-                : null);
-    var converter =
-        new RowConverter(
-            actor,
-            dates,
-            new Placement(domains, registry, actor, options),
-            new Owners(directory, accounts, teams, actor, options.dryRun()));
+    var mode =
+        new LinkImports.Mode(
+            options.dryRun(), Texts.choice(options.mode(), "mode", Mode.CREATE) == Mode.UPDATE);
+    String name = Texts.optional(options.name(), "name", 255);
+    Mapping mapping = Mapping.of(columns, guessing && options.dryRun());
+    RowConverter converter = converters.of(actor, options);
     Charset charset = charset(options.charset());
     return limit.run(
         () -> {
           memory.reserve(ImportRun.MOST_BYTES);
           try (Upload upload = Upload.of(body, length, charset)) {
-            return run(Source.of(upload), converter, options.dryRun());
+            if (StringUtils.hasText(options.sha256())
+                && !upload.sha256().equalsIgnoreCase(options.sha256())) {
+              throw new Problem(
+                  ErrorCode.INVALID_FILE,
+                  "This is not the file that was previewed, or it has changed since. Preview it"
+                      + " again.");
+            }
+            try (Source source =
+                Source.of(upload, mapping, bytes -> memory.reserve(ImportRun.MOST_BYTES + bytes))) {
+              var survey = new Survey(converter.dates(), converter.routing().now());
+              source.forEach(survey);
+              converter.dates().settle();
+              if (survey.links() > 0) {
+                mapping.requireAmong(
+                    survey.meanings().stream().map(ImportReport.Meaning::header).toList());
+              }
+              return store(source, survey, converter, mode, name, upload.sha256());
+            }
           }
         });
   }
 
-  private ImportReport run(Source source, RowConverter converter, boolean dryRun)
+  private ImportReport store(
+      Source source,
+      Survey survey,
+      RowConverter converter,
+      LinkImports.Mode mode,
+      @Nullable String name,
+      String sha256)
       throws IOException {
     Actor actor = converter.actor();
-    var survey = new Survey(converter.dates());
-    source.forEach(survey);
-    converter.dates().settle();
-    if (dryRun) {
-      memory.reserve(
-          ImportRun.MOST_BYTES + (long) LinkImports.DRY_RUN_BYTES_PER_LINK * survey.links);
-      return read(
+    int watched = mode.dryRun() || mode.update() ? survey.links() : 0;
+    memory.reserve(
+        ImportRun.MOST_BYTES
+            + source.bytes()
+            + ImportCandidates.bytesFor(watched, survey.ordered()));
+    ImportCandidates candidates = links.candidates(actor, watched, survey.ordered());
+    var findings = new Findings(converter.placement(), mode.dryRun());
+    List<ImportReport.Note> notes =
+        Stream.concat(source.notes().stream(), survey.notes().stream()).toList();
+    if (mode.dryRun()) {
+      read(
           source,
           survey,
-          new ImportRun(
-              links,
-              blocked,
-              converter,
-              links.dryRun(actor, survey.links),
-              (key, codes) -> List.of(),
-              counts -> {}),
-          null);
+          new ImportRun(candidates, blocked, converter, findings, new Store(actor, mode, null)));
+      return findings.report(null, notes, survey.meanings(), sha256);
     }
-    try (ImportLog.Entry entry = log.begin(actor, survey.links)) {
-      ImportReport report =
-          read(
-              source,
-              survey,
-              new ImportRun(
-                  links,
-                  blocked,
-                  converter,
-                  group -> links.store(actor, group),
-                  (key, codes) -> editor.keepCodes(actor, key, codes),
-                  entry::progress),
-              entry.id());
+    ImportLog.Entry entry = log.begin(actor, survey.links(), name);
+    try (entry) {
+      read(
+          source,
+          survey,
+          new ImportRun(candidates, blocked, converter, findings, new Store(actor, mode, entry)));
       converter.placement().finish();
       converter.owners().finish();
-      return entry.finish(report);
+      if (mode.update()) {
+        heartbeat.catchUp();
+      }
+      return entry.finish(findings.report(entry.id(), notes, survey.meanings(), sha256));
+    } catch (RuntimeException e) {
+      Problem cause = failures.explain(e);
+      throw new Problem(
+          cause.code(),
+          "The import stopped after "
+              + findings.counts().sum()
+              + " of "
+              + survey.links()
+              + " links, and at least "
+              + findings.counts().created()
+              + " went in. Import the same file again to complete it: that makes no duplicates. "
+              + cause.body().detail());
     }
   }
 
   /** Rows with codes go first, so that a generated code cannot take the place of a later row's. */
-  private static ImportReport read(Source source, Survey survey, ImportRun run, @Nullable Long id)
-      throws IOException {
+  private static void read(Source source, Survey survey, ImportRun run) throws IOException {
     try (run) {
-      for (boolean withCode : survey.kinds) {
+      for (boolean withCode : survey.kinds()) {
         source.forEach(
             row -> {
               if (ImportRun.hasCode(row) == withCode) {
@@ -156,7 +191,6 @@ public class Imports {
             });
         run.drain();
       }
-      return run.report(id, source.ignoredColumns());
     }
   }
 
@@ -169,29 +203,32 @@ public class Imports {
     }
   }
 
-  /** The first reading of a file. */
-  private static final class Survey implements Consumer<Row> {
-    private final Dates dates;
-    private final Set<Boolean> kinds = new TreeSet<>(Comparator.reverseOrder());
-    private int links;
+  /** A dry run has no entry. */
+  private final class Store implements ImportRun.Store {
+    private final Actor actor;
+    private final LinkImports.Mode mode;
+    private final ImportLog.@Nullable Entry entry;
 
-    Survey(Dates dates) {
-      this.dates = dates;
+    Store(Actor actor, LinkImports.Mode mode, ImportLog.@Nullable Entry entry) {
+      this.actor = actor;
+      this.mode = mode;
+      this.entry = entry;
     }
 
     @Override
-    public void accept(Row row) {
-      kinds.add(ImportRun.hasCode(row));
-      links += Placement.shortLinks(row).size();
-      if (links > MOST_LINKS) {
-        throw new Problem(
-            ErrorCode.BODY_TOO_LARGE, "The file has more than " + MOST_LINKS + " links. Split it.");
-      }
-      for (Column column : Column.DATES) {
-        String cell = row.get(column);
-        if (cell != null) {
-          dates.survey(cell, row.number());
-        }
+    public List<ImportResult> store(List<ImportCandidates.Candidate> group) {
+      return links.store(actor, group, mode);
+    }
+
+    @Override
+    public List<Problem> keepCodes(LinkKey key, List<String> formerCodes) {
+      return entry == null ? List.of() : editor.keepCodes(actor, key, formerCodes);
+    }
+
+    @Override
+    public void progress(ImportLog.Counts counts, Findings.Part part) {
+      if (entry != null) {
+        entry.progress(counts, part);
       }
     }
   }

@@ -3,18 +3,18 @@ package dev.enlace.transfer;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.StreamReadFeature;
+import tools.jackson.core.exc.UnexpectedEndOfInputException;
 import tools.jackson.core.json.JsonReadFeature;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
@@ -26,12 +26,16 @@ import tools.jackson.databind.node.ObjectNode;
  * JSON Lines, a list of links, or the pages of an API that wraps such a list, one after another.
  */
 final class JsonSource implements Source {
-  private static final Set<String> LISTS = Set.of("data", "items", "links");
+  private static final Set<String> LISTS = Set.of("data", "items", "links", "urls", "results");
+
+  /** Shlink's list lies one object deeper. */
+  private static final String OUTER = "shortUrls";
+
   private static final Pattern START =
       Pattern.compile("(?:\\s*+//.*+){0,20}\\s*(\\{\\s*[\"}]|\\[\\s*[{\\]\"])");
   private static final Pattern WRAPPER =
       Pattern.compile("\"(" + String.join("|", LISTS) + ")\"\\s*:\\s*\\[");
-  private static final int MOST_IGNORED = 100;
+  private static final int MOST_LAYOUTS = 64;
   private static final JsonMapper JSON =
       JsonMapper.builder()
           .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
@@ -42,12 +46,13 @@ final class JsonSource implements Source {
 
   private final Upload upload;
   private final boolean lines;
-  private final Set<String> ignored = new LinkedHashSet<>();
-  private List<String> names = List.of();
-  private Map<Column, Integer> places = Map.of();
+  private final Mapping mapping;
+  private final Map<List<String>, Layout> layouts = new HashMap<>();
+  private final Map<String, Boolean> columns = new HashMap<>();
   private long number;
 
-  JsonSource(Upload upload, String head) {
+  JsonSource(Upload upload, String head, Mapping mapping) {
+    this.mapping = mapping;
     this.upload = upload;
     String first = head.strip().lines().findFirst().orElseThrow().strip();
     this.lines = first.startsWith("{") && first.endsWith("}") && !WRAPPER.matcher(first).find();
@@ -78,10 +83,11 @@ final class JsonSource implements Source {
       throw new Problem(
           ErrorCode.INVALID_FILE,
           "The file is not valid JSON at line "
-              + (e.getLocation() == null ? "?" : e.getLocation().getLineNr())
+              + (e.getLocation() == null
+                  ? "?"
+                  : e.getLocation().getLineNr() + ", column " + e.getLocation().getColumnNr())
               + ": "
-              + Problem.quote(e.getOriginalMessage())
-              + ".");
+              + cause(e));
     }
   }
 
@@ -94,7 +100,9 @@ final class JsonSource implements Source {
       ObjectNode link = JSON.createObjectNode();
       boolean wrapper = false;
       for (String name = parser.nextName(); name != null; name = parser.nextName()) {
-        if (parser.nextToken() == JsonToken.START_ARRAY && LISTS.contains(name)) {
+        JsonToken token = parser.nextToken();
+        if ((token == JsonToken.START_ARRAY && LISTS.contains(name))
+            || (token == JsonToken.START_OBJECT && name.equals(OUTER))) {
           wrapper = true;
           readValue(parser, links);
         } else {
@@ -113,43 +121,55 @@ final class JsonSource implements Source {
     try {
       return row(line, JSON.readTree(text));
     } catch (JacksonException e) {
-      return Row.broken(
-          line, "The line is not valid JSON: " + Problem.quote(e.getOriginalMessage()) + ".");
+      return Row.broken(line, "The line is not valid JSON: " + cause(e));
     }
+  }
+
+  private static String cause(JacksonException failure) {
+    if (failure instanceof UnexpectedEndOfInputException) {
+      return "it ends early, as in a download that broke off.";
+    }
+    return failure.getOriginalMessage().startsWith("Duplicate")
+        ? "a field is given twice."
+        : "something there is missing, misplaced or nested too deeply.";
   }
 
   private Row row(long place, JsonNode link) {
     if (link.isString()) {
-      return new Row(place, Map.of(Column.URL, link.asString()), false, null);
+      return Row.of(place, ListSource.LAYOUT, link.asString());
     }
     if (!link.isObject()) {
       return Row.broken(place, "A link must be a JSON object.");
     }
-    List<String> fields = List.copyOf(link.propertyNames());
-    if (!fields.equals(names)) {
-      names = fields;
-      places = Column.in(fields);
-      IntStream.range(0, fields.size())
-          .filter(i -> !places.containsValue(i) && ignored.size() < MOST_IGNORED)
-          .forEach(i -> ignored.add(fields.get(i)));
+    var names = new ArrayList<String>();
+    var cells = new ArrayList<String>();
+    if (layouts.size() > MOST_LAYOUTS || columns.size() > MOST_LAYOUTS * MOST_LAYOUTS) {
+      layouts.clear();
+      columns.clear();
     }
-    var cells = new HashMap<Column, String>();
-    places.forEach(
-        (column, i) -> {
-          JsonNode value = link.get(fields.get(i));
-          String cell =
-              value.isNull() || (value.isContainer() && value.isEmpty())
-                  ? ""
-                  : value.isString() ? value.asString().strip() : value.toString();
-          if (!cell.isEmpty()) {
-            cells.put(column, cell);
+    link.forEachEntry(
+        (name, value) -> {
+          // As in Shlink's meta.validUntil. Kutt's list of all users' links has an object for the
+          // link.
+          if (value.isObject()
+              && (name.equals("link") || !columns.computeIfAbsent(name, Column::isKnown))) {
+            value.forEachEntry(
+                (inner, part) -> {
+                  names.add(name + "." + inner);
+                  cells.add(cell(part));
+                });
+          } else {
+            names.add(name);
+            cells.add(cell(value));
           }
         });
-    return new Row(place, cells, places.containsKey(Column.RETIRED), null);
+    return new Row(
+        place, layouts.computeIfAbsent(names, fields -> Layout.of(fields, mapping)), cells, null);
   }
 
-  @Override
-  public List<String> ignoredColumns() {
-    return List.copyOf(ignored);
+  private static String cell(JsonNode value) {
+    return value.isNull() || (value.isContainer() && value.isEmpty())
+        ? ""
+        : value.isString() ? value.asString().strip() : value.toString();
   }
 }

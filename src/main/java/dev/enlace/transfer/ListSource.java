@@ -5,7 +5,6 @@ import dev.enlace.problem.Problem;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.util.List;
-import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -15,10 +14,19 @@ final class ListSource implements Source {
   private static final Pattern URL = Pattern.compile("(?i)\"?https?://.*");
   private static final Pattern ADDRESS = Pattern.compile("\\S*[./]\\S+");
 
+  static final Layout LAYOUT = Layout.of(Origin.OTHER, Column.URL);
+
   private final Upload upload;
+  private final boolean named;
   private final long linesAbove;
 
+  /** For a file whose header names its one column. */
   ListSource(Upload upload, long linesAbove) {
+    this(upload, linesAbove, true);
+  }
+
+  private ListSource(Upload upload, long linesAbove, boolean named) {
+    this.named = named;
     this.upload = upload;
     this.linesAbove = linesAbove;
   }
@@ -30,14 +38,12 @@ final class ListSource implements Source {
         head.lines()
             .map(Cells::trimmed)
             .takeWhile(line -> !ADDRESS.matcher(line).matches() && !URL.matcher(line).matches())
-            .count());
+            .count(),
+        false);
     List<String> urls =
         head.lines().limit(1000).map(Cells::trimmed).filter(URL.asMatchPredicate()).toList();
     if (urls.isEmpty()) {
-      throw new Problem(
-          ErrorCode.INVALID_FILE,
-          "No column of destinations was found. Name it long_url or url in a header row, or give"
-              + " one URL on each line.");
+      throw Source.noDestinations();
     }
     if (urls.stream().allMatch(line -> line.matches("(?s)(?!\"[^\"]*\"$).*[,;\t].*"))) {
       throw new Problem(
@@ -55,7 +61,17 @@ final class ListSource implements Source {
           boolean quoted = line.length() > 1 && line.startsWith("\"") && line.endsWith("\"");
           String url = quoted ? line.substring(1, line.length() - 1).replace("\"\"", "\"") : line;
           if (number > linesAbove && !url.isEmpty()) {
-            rows.accept(new Row(number, Map.of(Column.URL, url), false, null));
+            rows.accept(
+                named
+                        || quoted
+                        || !URL.matcher(url).matches()
+                        || url.chars().noneMatch(Character::isWhitespace)
+                    ? Row.of(number, LAYOUT, url)
+                    : Row.broken(
+                        number,
+                        "The line has a space, after which may come a code or more of the address."
+                            + " Add a header, such as url or url,alias, and commas between"
+                            + " cells."));
           }
         });
   }
@@ -73,10 +89,5 @@ final class ListSource implements Source {
         lines.accept(number, trimmed);
       }
     }
-  }
-
-  @Override
-  public List<String> ignoredColumns() {
-    return List.of();
   }
 }

@@ -5,13 +5,12 @@ import dev.enlace.account.Actor;
 import dev.enlace.account.Directory;
 import dev.enlace.account.Ownership;
 import dev.enlace.account.Team;
-import dev.enlace.link.ImportedLink;
 import dev.enlace.people.Accounts;
 import dev.enlace.people.Teams;
 import dev.enlace.problem.ErrorCode;
-import dev.enlace.problem.Problem;
 import dev.enlace.text.Texts;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -38,21 +37,20 @@ final class Owners {
   }
 
   /** An admin brings an export back with its owners and teams, and makes those that are missing. */
-  Owner of(Row row) {
+  Owner of(Row row, List<Remark> remarks) {
     Integer team = team(Texts.optional(row.get(Column.TEAM), "team", Account.LONGEST_NAME));
+    if (team == null && row.get(Column.TEAM) != null && !actor.isAdmin()) {
+      remarks.add(
+          Remark.loss(
+              "team_left_out",
+              "The link arrives in no team, since you are no member of the one that its row"
+                  + " names."));
+    }
     if (!row.own() || !actor.isAdmin()) {
       return new Owner(new Ownership(actor.account(), team), actor.name());
     }
     String name = Texts.optional(row.get(Column.OWNER), "owner", Account.LONGEST_NAME);
     return new Owner(new Ownership(name == null ? null : idOf(name), team), name);
-  }
-
-  /** Why a link did not get the team that its row names, or null. */
-  @Nullable String note(Row row, ImportedLink link) {
-    String team = row.get(Column.TEAM);
-    return team == null || actor.isAdmin() || link.ownership().team() != null
-        ? null
-        : "The link arrives in no team, since you are no member of " + Problem.quote(team) + ".";
   }
 
   private String idOf(String name) {

@@ -31,8 +31,14 @@ final class Placement {
   private static final Pattern SHORT_LINK =
       Pattern.compile("(?i)(?:https?://)?([^/]+)(/[^?#]*)(?:[?#].*)?");
 
-  /** Where a link goes. With no code, it gets a new one. */
-  record Place(int domainId, @Nullable String code) {}
+  private static final Pattern HOME_PAGE =
+      Pattern.compile("(?i)(https?://)?([^/.]+\\.[^/]+|localhost[^/]*)/?");
+
+  /**
+   * Where a link goes. With no code, it gets a new one. {@code oldPath} is what stood before the
+   * code, where that is not our base path.
+   */
+  record Place(int domainId, @Nullable String code, String oldPath) {}
 
   private final Domains domains;
   private final DomainRegistry registry;
@@ -61,7 +67,7 @@ final class Placement {
       links.add(row.get(Column.SHORT_LINK));
     }
     if (custom != null) {
-      Stream.of(custom.split("[\\s,;|]+"))
+      Stream.of(custom.split("[\\s,;|\"\\[\\]]+"))
           .filter(link -> !link.isEmpty() && !links.contains(link))
           .forEach(links::add);
     }
@@ -72,20 +78,32 @@ final class Placement {
     boolean custom = shortLink != null && !shortLink.equals(row.get(Column.SHORT_LINK));
     String cell = custom ? null : row.get(Column.CODE);
     String code = cell == null ? null : org.apache.commons.lang3.StringUtils.strip(cell, "/");
+    if ("_root".equals(code) && row.layout().origin() == Origin.DUB_API) {
+      throw homePage();
+    }
     if (code != null
         && code.contains("/")
-        && shortLink == null
-        && code.indexOf('.') >= 0
-        && code.indexOf('.') < code.lastIndexOf('/')) {
+        && ((shortLink == null
+                && code.indexOf('.') >= 0
+                && code.indexOf('.') < code.lastIndexOf('/'))
+            || code.contains("://"))) {
       return of(row, code, null);
     }
-    return of(row, shortLink, code);
+    return of(row, shortLink, code == null ? null : decoded(code));
   }
 
   private Place of(Row row, @Nullable String shortLink, @Nullable String code) {
     Matcher link = SHORT_LINK.matcher(requireNonNullElse(shortLink, ""));
+    if (code == null && shortLink != null && isHomePage(row, shortLink)) {
+      throw homePage();
+    }
     if (!link.matches()) {
-      return new Place(domain(row, null), code == null ? shortLink : code);
+      return new Place(
+          domain(row, null),
+          code != null || shortLink == null
+              ? code
+              : decoded(org.apache.commons.lang3.StringUtils.strip(shortLink, "/")),
+          "");
     }
     String path = org.springframework.util.StringUtils.trimTrailingCharacter(link.group(2), '/');
     String inLink =
@@ -101,7 +119,46 @@ final class Placement {
               + Problem.quote(link.group())
               + ". Make them agree, or remove one column.");
     }
-    return new Place(domain(row, link.group(1)), requireNonNullElse(code, inLink));
+    String before =
+        code == null
+            ? ""
+            : Codes.normalize(inLink)
+                .substring(0, Codes.normalize(inLink).length() - Codes.normalize(code).length());
+    return new Place(
+        domain(row, link.group(1)),
+        requireNonNullElse(code, inLink),
+        before.isEmpty() ? "" : "/" + before);
+  }
+
+  /** A bare name with a dot may be a code, unless it is a domain here. */
+  private boolean isHomePage(Row row, String shortLink) {
+    Matcher home = HOME_PAGE.matcher(shortLink);
+    return shortLink.equals("/")
+        || (home.matches()
+            && (home.group(1) != null
+                || row.layout().origin().ignoresCase()
+                || domains.find(home.group(2)) != null));
+  }
+
+  private static Problem homePage() {
+    return new Problem(
+        ErrorCode.INVALID_ALIAS,
+        "The row has no code, so it is its domain's home page. An admin sets that as the domain's"
+            + " root_url, with PATCH /api/domains/{host}.");
+  }
+
+  boolean ignoresCase(int domainId) {
+    return domainId > 0 && domains.ignoresCase(domainId);
+  }
+
+  String host(int domainId) {
+    return domainId > 0
+        ? domains.byId(domainId).host()
+        : wouldRegister.entrySet().stream()
+            .filter(domain -> domain.getValue() == domainId)
+            .findFirst()
+            .orElseThrow()
+            .getKey();
   }
 
   private int domain(Row row, @Nullable String inLink) {

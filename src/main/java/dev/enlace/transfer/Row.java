@@ -2,22 +2,49 @@ package dev.enlace.transfer;
 
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
-import java.util.Map;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One row of a file. An empty cell is absent.
+ * One row of a file.
  *
  * @param number as a spreadsheet would show it, or the place in a JSON list
- * @param own whether Enlace wrote the file
+ * @param cells trimmed, in the layout's order. There may be fewer than it has names
  * @param fault why the row could not be read, if so
  */
-record Row(long number, Map<Column, String> cells, boolean own, @Nullable Problem fault) {
-  static Row broken(long number, String cause) {
-    return new Row(number, Map.of(), false, new Problem(ErrorCode.INVALID_FILE, cause));
+record Row(long number, Layout layout, List<String> cells, @Nullable Problem fault) {
+  private static final Layout UNKNOWN = Layout.of(Origin.OTHER);
+
+  static Row of(long number, Layout layout, String... cells) {
+    return new Row(number, layout, List.of(cells), null);
   }
 
+  static Row broken(long number, String cause) {
+    return new Row(number, UNKNOWN, List.of(), new Problem(ErrorCode.INVALID_FILE, cause));
+  }
+
+  /** Whether Enlace wrote the file. */
+  boolean own() {
+    return layout.origin() == Origin.ENLACE;
+  }
+
+  /** Null for an empty cell. */
   @Nullable String get(Column column) {
-    return cells.get(column);
+    Integer place = layout.places().get(column);
+    return place == null ? null : column == Column.CODE ? text(place) : at(place);
+  }
+
+  /** Null also for the ways that programs write an empty value. */
+  @Nullable String at(int place) {
+    String cell = text(place);
+    return cell != null
+            && !own()
+            && (cell.equals("NULL") || cell.equals("null") || cell.equals("\\N"))
+        ? null
+        : cell;
+  }
+
+  private @Nullable String text(int place) {
+    return place >= cells.size() || cells.get(place).isEmpty() ? null : cells.get(place);
   }
 }

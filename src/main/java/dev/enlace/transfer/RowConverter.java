@@ -10,57 +10,138 @@ import dev.enlace.settings.LinkSettings;
 import dev.enlace.settings.Passwords;
 import dev.enlace.settings.SettingFields;
 import dev.enlace.text.Texts;
+import java.text.Normalizer;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.DatabindException;
 import tools.jackson.databind.JsonNode;
 
 /** Turns a row into the links that it describes. A refusal is a {@link Problem}. */
-record RowConverter(Actor actor, Dates dates, Placement placement, Owners owners) {
-  private static final long MOST_CLICKS = 1_000_000_000_000L;
+record RowConverter(
+    Actor actor, Dates dates, Placement placement, Owners owners, ForeignRouting routing) {
   private static final int MOST_FORMER_CODES = 100;
-  private static final Takedown PROTECTED =
-      down(Takedown.Authority.OWNER, "protected by a password");
-  private static final Set<String> TAKEN_DOWN = Set.of("banned", "blocked", "suspended");
+  private static final Takedown PROTECTED = Takedown.LACKS_PASSWORD;
+  private static final Set<String> LIVE =
+      Set.of(
+          "",
+          "active",
+          "enabled",
+          "live",
+          "ok",
+          "published",
+          "archived",
+          "hidden",
+          "expired",
+          "scheduled",
+          "1",
+          "true");
+  private static final Set<String> TAKEN_DOWN =
+      Set.of("banned", "blocked", "suspended", "spam", "abuse");
   private static final Set<String> SWITCHED_OFF =
       Set.of("deleted", "removed", "disabled", "deactivated", "inactive", "paused");
 
-  /** The row's clicks go to its last short link, so that they are counted once. */
-  ImportedLink of(Row row, @Nullable String shortLink, boolean last) {
+  /**
+   * The row's clicks go to its last short link, so that they are counted once. What does not arrive
+   * as the row has it joins the remarks.
+   */
+  ImportedLink of(Row row, @Nullable String shortLink, boolean last, List<Remark> remarks) {
     if (row.fault() != null) {
       throw row.fault();
     }
     Placement.Place place = placement.of(row, shortLink);
-    long clicks = requireNonNullElse(Cells.count(row, Column.CLICKS), 0L);
-    if (clicks > MOST_CLICKS) {
-      throw Problem.invalid("clicks", "must be at most " + MOST_CLICKS + ".");
-    }
-    LinkSettings settings = settings(row);
-    Owners.Owner owner = owners.of(row);
+    var given = new HashSet<>(row.layout().settings());
+    LinkSettings settings = settings(row, given, remarks);
+    Long clicks = Repairs.clicks(row, remarks);
+    Instant created = Repairs.createdAt(row, dates, remarks);
+    Takedown takedown = row.own() ? restored(row) : foreign(row, remarks);
+    Owners.Owner owner = owners.of(row, remarks);
+    remarkOn(row, place, remarks);
     return new ImportedLink(
         settings,
+        given,
         place.code(),
         place.domainId(),
         owner.ownership(),
         owner.name(),
-        dates.read(row, Column.CREATED_AT),
-        last ? clicks : 0,
-        row.own() ? restored(row) : foreign(row),
-        row.number(),
-        row.own() && actor.isAdmin());
+        created,
+        last || clicks == null ? clicks : Long.valueOf(0),
+        takedown,
+        row.own() && actor.isAdmin(),
+        row.own(),
+        place.code() != null
+            ? null
+            : new ImportedLink.AsWritten(
+                row.number(),
+                firstReleasesTitle(row),
+                dates.asWritten(row, Column.CREATED_AT, created),
+                dates.asWritten(row, Column.STARTS_AT, settings.startsAt()),
+                dates.asWritten(row, Column.EXPIRES_AT, settings.expiresAt())));
   }
 
-  private LinkSettings settings(Row row) {
+  private static @Nullable String firstReleasesTitle(Row row) {
+    String line = Cells.line(row, Column.TITLE);
+    return line == null || line.isBlank()
+        ? null
+        : Normalizer.normalize(line.strip(), Normalizer.Form.NFC);
+  }
+
+  private void remarkOn(Row row, Placement.Place place, List<Remark> remarks) {
+    if (!place.oldPath().isEmpty()) {
+      remarks.add(
+          Remark.blemish(
+              "base_path",
+              "The old short links had "
+                  + Problem.quote(place.oldPath())
+                  + " before their codes, and these do not, so the old addresses will not work. Put"
+                  + " that path into ENLACE_BASE_URL, or have a proxy cut it off."));
+    }
+    if (row.layout().origin().ignoresCase() && !placement.ignoresCase(place.domainId())) {
+      remarks.add(
+          Remark.blemish(
+              "case_ignored",
+              "At its source a code worked in any letter case. Here that needs the domain's setting"
+                  + " ignore_case."));
+    }
+    if (Column.DATES.stream().anyMatch(column -> Dates.isDayNumber(row.get(column)))) {
+      remarks.add(
+          Remark.blemish(
+              "day_numbers",
+              "A spreadsheet's day number, such as 45000, is read as a date that counts from 1900."
+                  + " Look at the dates."));
+    }
+  }
+
+  /** Adds to {@code given} the settings that the row has beyond its layout's. */
+  private LinkSettings settings(Row row, Set<String> given, List<Remark> remarks) {
     var fields = new HashMap<String, @Nullable Object>();
+    Origin origin = row.layout().origin();
+    fields.put("forward_query", origin.forwardsQuery());
+    fields.put("forward_path", origin.forwardsPath());
     for (Column column : Column.SETTINGS) {
       if (holds(row, column)) {
-        fields.put(column.text(), value(row, column));
+        fields.put(column.text(), value(row, column, remarks));
+        given.add(column.text());
       }
     }
+    if (origin == Origin.GOLINK && String.valueOf(row.get(Column.URL)).contains("{{")) {
+      throw Problem.invalid(
+          "long_url",
+          "is a template of golink's, which Enlace cannot run. Make the link by hand, with"
+              + " forward_path or rules.");
+    }
+    if (!row.own() && ForeignRouting.isIn(row.layout())) {
+      routing.addTo(fields, row, dates, remarks);
+    }
+    if (!fields.containsKey("rules") && !fields.containsKey("split")) {
+      return SettingFields.ofTyped(fields);
+    }
+    Stream.of("rules", "split").filter(fields::containsKey).forEach(given::add);
     try {
       return SettingFields.fromKnown(fields);
     } catch (DatabindException e) {
@@ -88,12 +169,14 @@ record RowConverter(Actor actor, Dates dates, Placement placement, Owners owners
         && !(Cells.isUnset(row, Column.PASSWORD) && Cells.isUnset(row, Column.PASSWORD_HASH));
   }
 
-  private @Nullable Object value(Row row, Column column) {
+  private @Nullable Object value(Row row, Column column, List<Remark> remarks) {
     Class<?> type = column.type();
     if (column == Column.URL) {
       return row.get(column);
     } else if (column == Column.TAGS) {
-      return Cells.tags(row);
+      return Repairs.tags(row, remarks);
+    } else if (column == Column.TITLE) {
+      return Repairs.title(row, remarks);
     } else if (type == Instant.class) {
       return dates.read(row, column);
     } else if (type == Long.class) {
@@ -137,7 +220,7 @@ record RowConverter(Actor actor, Dates dates, Placement placement, Owners owners
             disabled ? by : null, disabled ? row.get(Column.REASON) : null, retired, deletion);
   }
 
-  private static Takedown foreign(Row row) {
+  private static Takedown foreign(Row row, List<Remark> remarks) {
     String status = requireNonNullElse(row.get(Column.STATUS), "").toLowerCase(Locale.ROOT);
     if (Cells.flag(row, Column.BANNED) || TAKEN_DOWN.contains(status)) {
       return down(Takedown.Authority.ADMIN, "banned");
@@ -149,10 +232,19 @@ record RowConverter(Actor actor, Dates dates, Placement placement, Owners owners
         || (status.equals("expired") && row.get(Column.EXPIRES_AT) == null)) {
       return down(Takedown.Authority.OWNER, status);
     }
-    for (Column column : List.of(Column.DELETED, Column.DISABLED)) {
-      if (Cells.flag(row, column)) {
-        return down(Takedown.Authority.OWNER, column.text());
-      }
+    if (Cells.flag(row, Column.DELETED) || Cells.isTime(row, Column.DELETED_AT)) {
+      return down(Takedown.Authority.OWNER, "deleted");
+    }
+    if (Cells.flag(row, Column.DISABLED)
+        || Cells.isTime(row, Column.DISABLED_AT)
+        || (row.get(Column.ENABLED) != null && !Cells.flag(row, Column.ENABLED))) {
+      return down(Takedown.Authority.OWNER, "disabled");
+    }
+    if (!LIVE.contains(status)) {
+      remarks.add(
+          Remark.blemish(
+              "status_unknown",
+              "The status " + Problem.quote(status) + " is not understood, so the link works."));
     }
     return Takedown.NONE;
   }

@@ -7,93 +7,78 @@ import dev.enlace.problem.Problem;
 import java.io.IOException;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.apache.commons.csv.CSVException;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
 import org.jspecify.annotations.Nullable;
 
-/** CSV or TSV. The header is the early row, under any separator, that names the most columns. */
+/** CSV or TSV, under whichever separator gives the best header. */
 final class TableSource implements Source {
-  private static final int ROWS_SEARCHED = 50;
-
-  private record Header(
-      char separator, long offset, long number, List<String> names, Map<Column, Integer> places) {}
-
   private final Upload upload;
   private final Header header;
+  private final char separator;
+  private final long offset;
 
-  private TableSource(Upload upload, Header header) {
+  private TableSource(Upload upload, Header header, char separator, long offset) {
     this.upload = upload;
     this.header = header;
+    this.separator = separator;
+    this.offset = offset;
   }
 
   /** Null if there is no header with a column of destinations. */
-  static @Nullable Source find(Upload upload, String head) throws IOException {
-    Header best = null;
+  static @Nullable Source find(Upload upload, String head, Mapping mapping, boolean guessing)
+      throws IOException {
+    TableSource best = null;
     for (char separator : new char[] {',', ';', '\t', '|'}) {
-      try (CSVParser rows =
+      var rows = new TreeMap<Long, List<String>>();
+      var offsets = new HashMap<Long, Long>();
+      try (CSVParser records =
           format(separator)
               .setTrailingData(true)
               .setLenientEof(true)
               .get()
               .parse(new StringReader(head))) {
-        for (CSVRecord row :
-            rows.stream().filter(row -> !isEmpty(row)).limit(ROWS_SEARCHED).toList()) {
-          Map<Column, Integer> places = Column.in(row.toList());
-          if (places.containsKey(Column.URL)
-              && row.stream().noneMatch(cell -> cell.contains("://"))
-              && (best == null
-                  || places.size() > best.places().size()
-                  || (row.getRecordNumber() == best.number()
-                      && places.size() == best.places().size()
-                      && row.size() > best.names().size()))) {
-            best =
-                new Header(
-                    separator,
-                    row.getCharacterPosition(),
-                    row.getRecordNumber(),
-                    row.toList(),
-                    places);
-          }
-        }
+        records.stream()
+            .filter(row -> !Header.isEmpty(cells(row)))
+            .limit(Header.ROWS_SEARCHED)
+            .forEach(
+                row -> {
+                  rows.put(row.getRecordNumber(), cells(row));
+                  offsets.put(row.getRecordNumber(), row.getCharacterPosition());
+                });
+      }
+      Header header = guessing ? Header.guessedAmong(rows, mapping) : Header.among(rows, mapping);
+      if (header != null && header.isBetterThan(best == null ? null : best.header)) {
+        best =
+            new TableSource(
+                upload, header, separator, requireNonNull(offsets.get(header.number())));
       }
     }
-    if (best == null) {
-      return null;
-    }
-    List<String> plain = best.names().stream().map(Column::plain).toList();
-    for (int place : best.places().values()) {
-      if (plain.lastIndexOf(plain.get(place)) != place) {
-        throw new Problem(
-            ErrorCode.INVALID_FILE,
-            "The header has two columns named "
-                + Problem.quote(best.names().get(place))
-                + ". Rename or remove one.");
-      }
-    }
-    return plain.size() == 1
-        ? new ListSource(upload, best.number())
-        : new TableSource(upload, best);
+    return best != null && best.header.checked(mapping).layout().names().size() == 1
+        ? new ListSource(upload, best.header.number())
+        : best;
   }
 
   @Override
   public void forEach(Consumer<Row> rows) throws IOException {
     Upload.Text text = upload.open();
-    for (long skipped = 0; skipped < header.offset(); text.endRow(0)) {
-      skipped += text.skip(Math.min(Upload.LONGEST_ROW, header.offset() - skipped));
+    for (long skipped = 0; skipped < offset; text.endRow(0)) {
+      skipped += text.skip(Math.min(Upload.LONGEST_ROW, offset - skipped));
     }
     long number = header.number() - 1;
-    try (CSVParser records = format(header.separator()).get().parse(text)) {
+    try (CSVParser records = format(separator).get().parse(text)) {
       for (CSVRecord record : records) {
         text.endRow(++number);
-        if (!isEmpty(record) && !record.toList().equals(header.names())) {
-          rows.accept(row(number, record));
+        List<String> cells = cells(record);
+        if (!header.skips(cells)) {
+          rows.accept(row(number, cells));
         }
       }
     } catch (UncheckedIOException e) {
@@ -109,50 +94,31 @@ final class TableSource implements Source {
     }
   }
 
-  private Row row(long number, CSVRecord record) {
-    if (record.stream().skip(header.names().size()).anyMatch(cell -> !cell.isBlank())) {
+  private Row row(long number, List<String> cells) {
+    Layout layout = header.layout();
+    if (cells.size() > layout.names().size()
+        && !Header.isEmpty(cells.subList(layout.names().size(), cells.size()))) {
       return Row.broken(
           number,
           "The row has "
-              + record.size()
+              + cells.size()
               + " cells, and the header "
-              + header.names().size()
+              + layout.names().size()
               + ". Put quotes around a cell that contains the separator.");
     }
-    Exports.requireComplete(record.get(0));
-    boolean own = header.places().containsKey(Column.RETIRED);
-    if (own && record.size() <= requireNonNull(header.places().get(Column.RETIRED))) {
+    Exports.requireComplete(cells.get(0));
+    if (layout.origin() == Origin.ENLACE
+        && cells.size() <= layout.places().getOrDefault(Column.RETIRED, -1)) {
       return Row.broken(
           number, "The row ends early, as in a download that broke off. Export the links again.");
     }
-    var cells = new HashMap<Column, String>();
-    header
-        .places()
-        .forEach(
-            (column, place) -> {
-              String cell = place < record.size() ? Cells.trimmed(record.get(place)) : "";
-              // How database tools write an empty value.
-              boolean absent =
-                  !own && column != Column.CODE && (cell.equals("NULL") || cell.equals("\\N"));
-              if (!cell.isEmpty() && !absent) {
-                cells.put(column, Spreadsheet.unguarded(cell));
-              }
-            });
-    return new Row(number, cells, own, null);
+    return new Row(number, layout, cells, null);
   }
 
-  @Override
-  public List<String> ignoredColumns() {
-    return IntStream.range(0, header.names().size())
-        .filter(place -> !header.places().containsValue(place))
-        .mapToObj(header.names()::get)
-        .filter(name -> !name.isBlank())
-        .toList();
-  }
-
-  private static boolean isEmpty(CSVRecord row) {
-    return (row.size() == 1 && Cells.isFence(row.get(0)))
-        || row.stream().allMatch(cell -> Cells.trimmed(cell).isEmpty());
+  private static List<String> cells(CSVRecord record) {
+    var cells = new String[record.size()];
+    Arrays.setAll(cells, place -> Spreadsheet.unguarded(Cells.trimmed(record.get(place))));
+    return Arrays.asList(cells);
   }
 
   private static CSVFormat.Builder format(char separator) {

@@ -1,5 +1,7 @@
 package dev.enlace.transfer;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.enlace.limit.WholeBody;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
@@ -7,13 +9,19 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.OutputStream;
 import java.io.Reader;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.security.DigestInputStream;
+import java.security.MessageDigest;
+import java.util.HexFormat;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.io.IOUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,15 +33,17 @@ final class Upload implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(Upload.class);
   static final int LONGEST_ROW = 100_000;
   private static final long MOST_BYTES = 1L << 30;
-  private static final int HEAD = 256 * 1024;
+  static final int HEAD = 256 * 1024;
 
   /** What parsers read ahead of the row that they are in. */
   private static final int READ_AHEAD = 20_000;
 
   private final FileChannel file;
   private final Charset charset;
+  private final String sha256;
 
-  private Upload(FileChannel file, Charset charset) {
+  private Upload(FileChannel file, Charset charset, String sha256) {
+    this.sha256 = sha256;
     this.file = file;
     this.charset = charset;
   }
@@ -53,26 +63,63 @@ final class Upload implements AutoCloseable {
               StandardOpenOption.READ,
               StandardOpenOption.WRITE,
               StandardOpenOption.DELETE_ON_CLOSE);
+      MessageDigest digest = DigestUtils.getSha256Digest();
       // Not FileChannel.transferFrom, which takes a failure after the first bytes for the end.
-      if (IOUtils.copyLarge(whole, Channels.newOutputStream(file), 0, MOST_BYTES + 1)
+      if (IOUtils.copyLarge(
+              new DigestInputStream(whole, digest),
+              Channels.newOutputStream(file),
+              0,
+              MOST_BYTES + 1)
           > MOST_BYTES) {
         throw tooLarge();
       }
-      return new Upload(file, charset);
+      return new Upload(file, charset, HexFormat.of().formatHex(digest.digest()));
     } catch (IOException e) {
       IOUtils.closeQuietly(file);
-      log.error(
-          "An import does not fit in {}: {}", System.getProperty("java.io.tmpdir"), e.toString());
       // Most clients read no answer before they have sent everything.
       IOUtils.skip(whole, MOST_BYTES);
-      throw new Problem(
-          ErrorCode.UNAVAILABLE,
-          "The server's temporary directory is full or cannot be written. Nothing was stored. Ask"
-              + " the operator to free disk space, or split the file.");
+      throw noRoom(e);
     } catch (RuntimeException e) {
       IOUtils.closeQuietly(file);
       throw e;
     }
+  }
+
+  String sha256() {
+    return sha256;
+  }
+
+  /** One character for each. */
+  String firstBytes() throws IOException {
+    return new String(Channels.newInputStream(file.position(0)).readNBytes(512), ISO_8859_1);
+  }
+
+  /** For a library that needs a file's name. The caller deletes it. */
+  Path copy(long mostBytes) throws IOException {
+    if (file.size() > mostBytes) {
+      throw new Problem(
+          ErrorCode.BODY_TOO_LARGE,
+          "A workbook or archive may have "
+              + (mostBytes >> 20)
+              + " MB. Save its links as CSV, which may be larger.");
+    }
+    Path copy = Files.createTempFile("enlace-import", null);
+    try (OutputStream out = Files.newOutputStream(copy)) {
+      Channels.newInputStream(file.position(0)).transferTo(out);
+      return copy;
+    } catch (IOException e) {
+      Files.delete(copy);
+      throw noRoom(e);
+    }
+  }
+
+  private static Problem noRoom(IOException cause) {
+    log.error(
+        "An import does not fit in {}: {}", System.getProperty("java.io.tmpdir"), cause.toString());
+    return new Problem(
+        ErrorCode.UNAVAILABLE,
+        "The server's temporary directory is full or cannot be written. Nothing was stored. Ask the"
+            + " operator to free disk space, or split the file.");
   }
 
   /** The text from its start. Only the latest one can be read. */
@@ -149,7 +196,7 @@ final class Upload implements AutoCloseable {
             "is "
                 + charset
                 + ", but the file is not such text. Name its encoding, such as charset=windows-1252"
-                + " or charset=utf-16. Save a workbook as CSV first.");
+                + " or charset=utf-16.");
       }
     }
 

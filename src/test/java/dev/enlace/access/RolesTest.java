@@ -47,6 +47,8 @@ class RolesTest {
       POST   /api/imports                      401 403 200 200 200 200 200 https://example.com/
       GET    /api/imports                      401 200 200 200 200 200 200
       GET    /api/imports/{id}                 401 404 404 404 404 404 404
+      GET    /api/imports/{id}/links           401 404 404 404 404 404 404
+      GET    /api/imports/{id}/problems        401 404 404 404 404 404 404
       GET    /api/exports                      401 200 200 200 200 200 200
       GET    /api/keys                         401 200 200 200 200 200 200
       POST   /api/keys                         401 403 403 403 403 403 201 {"name":"n","role":"viewer"}
@@ -95,6 +97,8 @@ class RolesTest {
       POST   /console/links/{code}/delete      401 403 403 403 302 302 302 version=1
       GET    /console/transfer                 302 200 200 200 200 200 200
       POST   /console/imports                  401 403 200 200 200 200 200 https://example.com/
+      GET    /console/imports/{id}/links       302 404 404 404 404 404 404
+      GET    /console/imports/{id}/problems    302 404 404 404 404 404 404
       GET    /console/export                   302 200 200 200 200 200 200
       GET    /console/admin/keys               302 403 403 403 403 403 200
       POST   /console/admin/keys               401 403 403 403 403 403 200 name=n&role=viewer

@@ -147,7 +147,7 @@ class ConsoleTest extends Pages {
             "direct", "ENLACE_ANALYTICS_COUNTRY_FILE", "Top links, by people's clicks");
     assertThat(find("#top").getText())
         .containsSubsequence(
-            codes.get(0), "deleted", "All other links\n2", "Total of people's clicks\n15");
+            codes.get(0), "DELETED", "All other links\n2", "Total of people's clicks\n15");
     inspect("report");
     String download = "return await (await fetch(document.querySelector('#csv').href)).text()";
     String csv = (String) browser.executeScript(download);
@@ -172,7 +172,7 @@ class ConsoleTest extends Pages {
                 .mapToObj(n -> "https://example.com/" + n + ";paged" + n + ";paged;1\n")
                 .collect(
                     Collectors.joining(
-                        "", "url;alias;tags;clicks\n", "https://example.com/;;;" + MARKUP)));
+                        "", "url;alias;tags;max clicks\n", "https://example.com/;;;" + MARKUP)));
     signIn("/transfer");
     find("#file").sendKeys(file.toString());
     find("[name=dry_run]").click();

@@ -104,7 +104,15 @@ class FormsTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"menu", "ana@example.com", "https://https://example.com", "javascript:alert(1)"})
+      strings = {
+        "menu",
+        "a..example",
+        "a,b.example",
+        "https://http:/example.com",
+        "ana@example.com",
+        "https://https://example.com",
+        "javascript:alert(1)"
+      })
   void whatIsNoAddressIsNotGuessedAt(String typed) {
     tab.post("/console", "long_url", typed).is(400);
   }
@@ -211,5 +219,39 @@ class FormsTest {
 
     assertThat(tab.get("/console/links/" + code).body())
         .contains("a<mark>old</mark>z", "a<mark>new</mark>z");
+  }
+
+  @Test
+  void aConflictSaysWhereAnEditWouldReplaceTheOthers() {
+    String code = admin.link(URL);
+    admin.patch(code, "title", "Theirs").is(200);
+
+    assertThat(
+            tab.post(
+                    "/console/links/" + code + "/edit",
+                    "version",
+                    "1",
+                    "long_url",
+                    URL,
+                    "title",
+                    "Mine",
+                    "was.title",
+                    Form.digest(""))
+                .is(412)
+                .body())
+        .contains("You both changed the title");
+  }
+
+  @Test
+  void removingATagThatNoneHasSaysSo() {
+    String code = admin.link(URL, "tags", List.of("Spring"));
+
+    String page =
+        tab.post("/console/links", "link", "1 localhost " + code, "do", "untag", "tags", "spring")
+            .is(302)
+            .location();
+
+    assertThat(Tab.textOf(tab.get(page), "notice"))
+        .isEqualTo("No link has changed. 1 link had no tag in that spelling.");
   }
 }

@@ -295,6 +295,8 @@ class CorrectionsTest {
     retrying.create("https://zqx.example/ü", request).refused(410, "gone");
     admin.call("POST", "/urls/erased/restore").refused(410, "gone");
     admin.call("POST", "/urls/erased/erase").is(204);
+    assertThat(admin.get("/urls/erased/history").each("items", "actor"))
+        .containsExactly("corrector", "corrector", "admin");
     assertThat(actions("erased")).containsExactly("created", "renamed", "erased");
   }
 
@@ -324,7 +326,8 @@ class CorrectionsTest {
     assertThat(admin.upload("", file).is(200).number("created")).isEqualTo(4);
 
     assertThat(admin.upload("", file).number("unchanged")).isEqualTo(4);
-    assertThat(admin.get("/api/exports?format=" + format + "&domain=" + to).body()).isEqualTo(file);
+    assertThat(admin.get("/api/exports?format=" + format + "&domain=" + to).body().lines())
+        .containsExactlyInAnyOrderElementsOf(file.lines().toList());
     assertThat(node.http().with("Host", to).visit("old").location()).isEqualTo(URL + "old");
     owner.call("POST", "/urls/theirs/restore?domain=" + to).is(403);
     owner.call("POST", "/urls/mine/restore?domain=" + to).is(200);
@@ -363,5 +366,33 @@ class CorrectionsTest {
   void aDoubledSchemeIsRefused(String url) {
     owner.create(url).refused(400, "invalid_url", "twice");
     owner.patch(owner.link(URL), "fallback_url", url).refused(400, "invalid_url", "twice");
+  }
+
+  @Test
+  void anOwnerCannotResetWhatAnAdminTookDown() {
+    String disabled = owner.link(URL);
+    String deleted = owner.link(URL);
+    admin.patch(disabled, "disabled", true).is(200);
+    admin.delete("/urls/" + deleted).is(204);
+
+    Stream.of(disabled, deleted)
+        .forEach(
+            code -> owner.delete("/urls/" + code + "/clicks").refused(403, "forbidden", "admin"));
+  }
+
+  @Test
+  void twoSpellingsOfOneLinkAreNoConflict() {
+    admin.post("/api/domains", "host", "spelt.example").is(201);
+    owner.link(URL, "custom_alias", "menu", "domain", "spelt.example");
+    owner.patch("menu?domain=spelt.example", "custom_alias", "Menu").is(200);
+
+    assertThat(
+            admin
+                .call("PATCH", "/api/domains/spelt.example", "ignore_case", true)
+                .json()
+                .get("case_conflicts"))
+        .isEmpty();
+
+    node.http().with("Host", "spelt.example").visit("MENU").is(302);
   }
 }

@@ -180,7 +180,7 @@ class TeamsTest {
             .body()
             .replace("team-out", "team-in")
             .replace("exported", "imported")
-            .replace("exporter", "importer");
+            .replace("exporter", "team-importer");
 
     assertThat(
             member("no-member")
@@ -188,10 +188,10 @@ class TeamsTest {
                 .each("problems", "code"))
         .containsExactly("team_left_out");
     assertThat(admin.upload("?dry_run=true", file).number("created")).isEqualTo(1);
-    admin.get("/api/accounts/importer").is(404);
+    admin.get("/api/accounts/team-importer").is(404);
     admin.upload("", file).is(200);
 
-    assertThat(node.as("importer", "editor").get("/urls/team-in").is(200).text("team"))
+    assertThat(node.as("team-importer", "editor").get("/urls/team-in").is(200).text("team"))
         .isEqualTo("imported");
   }
 }

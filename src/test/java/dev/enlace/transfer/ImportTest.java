@@ -3,7 +3,6 @@ package dev.enlace.transfer;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.enlace.support.Answer;
-import dev.enlace.support.Client;
 import dev.enlace.support.Database;
 import dev.enlace.support.Node;
 import dev.enlace.support.Race;
@@ -12,71 +11,14 @@ import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.springframework.core.io.ClassPathResource;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
 
-class ImportTest {
-  private static final AtomicInteger NAMES = new AtomicInteger();
-  private static Node node;
-  private static Client admin;
-
-  @BeforeAll
-  static void start() {
-    node =
-        Node.start(
-            Database.create(), "enlace.base-url=https://go.example", "server.address=127.0.0.1");
-    admin = node.admin();
-  }
-
-  @AfterAll
-  static void stop() {
-    node.close();
-  }
-
-  private static Answer sample(String name, int created, int rejected) throws IOException {
-    byte[] file = new ClassPathResource("imports/" + name).getContentAsByteArray();
-    long before = node.database().count("select count(*) from links");
-    Answer dry = counts(admin.upload("?dry_run=true", file), created, 0, rejected);
-    assertThat(node.database().count("select count(*) from links")).isEqualTo(before);
-    Answer report = counts(admin.upload("", file), created, 0, rejected);
-    assertThat(dry.json().get("problems")).isEqualTo(report.json().get("problems"));
-    counts(admin.upload("?dry_run", file), 0, created, rejected);
-    counts(admin.upload("", file), 0, created, rejected);
-    return report;
-  }
-
-  private static Answer counts(Answer report, long created, long unchanged, long rejected) {
-    report.is(200);
-    assertThat(
-            List.of(
-                report.number("created"), report.number("unchanged"), report.number("rejected")))
-        .as(report.body())
-        .containsExactly(created, unchanged, rejected);
-    return report;
-  }
-
-  /** Checks fields of a link, given as names and values in turn. */
-  private static void has(String code, Object... pairs) {
-    JsonNode link = admin.get("/urls/" + code).is(200).json();
-    JsonMapper.shared()
-        .readTree(Client.json(pairs))
-        .forEachEntry((field, value) -> assertThat(link.get(field)).as(field).isEqualTo(value));
-  }
-
-  private static String fresh() {
-    return "c" + NAMES.incrementAndGet();
-  }
-
+class ImportTest extends ImportFixture {
   @Test
   void bitly() throws IOException {
     sample("bitly.csv", 4, 0);
@@ -196,6 +138,9 @@ class ImportTest {
           2026-03-14 18:05:09.25 +0530          | 2026-03-14T12:35:09.250Z
           2026-03-14 18:05:09 +0000 UTC         | 2026-03-14T18:05:09Z
           5/5/2026                              | 2026-05-04T22:00:00Z
+          14.03.2026 18.05                      | 2026-03-14T17:05:00Z
+          14/03/2026 6:05:00 p. m.              | 2026-03-14T17:05:00Z
+          46095.75                              | 2026-03-14T17:00:00Z
           1773511509                            | 2026-03-14T18:05:09Z
           """)
   void dateSpellings(String cell, String expected) {
@@ -225,7 +170,7 @@ class ImportTest {
         .upload("", file + "https://example.com/,c,\"open,\n")
         .refused(400, "invalid_file", "Row 3", "quote");
     admin.upload("", "url,code,URL\n").refused(400, "invalid_file", "two columns");
-    admin.upload("", "https://example.com/,menu\n").refused(400, "invalid_file", "header");
+    admin.upload("", "https://example.com/?at=1,2\n").refused(400, "invalid_file", "header");
     admin.upload("", "a,b\n1,2\n").refused(400, "invalid_file", "long_url");
     admin.upload("", "").refused(400, "invalid_file", "empty");
     admin.upload("?dryrun=true", file).refused(400, "unknown_field", "dry_run");
@@ -246,21 +191,22 @@ class ImportTest {
   }
 
   @Test
-  void cellsThatCannotBeReadRejectOnlyTheirRow() {
+  void anUnreadableExpiryOrLimitRejectsOnlyItsRow() {
     Answer report =
         counts(
             admin.upload(
                 "",
-                "url;code;tags;clicks;date\n"
-                    + "https://example.com/;cells;a,\u00a0b;n/a;\n"
-                    + "https://example.com/;;;1.204E+0;\n"
-                    + "https://example.com/;;;;45000"),
+                "url;code;tags;clicks;max clicks;expires\n"
+                    + "https://example.com/;cells;a,\u00a0b;n/a;;\n"
+                    + "https://example.com/;;;;1.204E+0;\n"
+                    + "https://example.com/;;;;;soon"),
             1,
             0,
             2);
     has("cells", "tags", List.of("a", "b"), "clicks", 0);
+    assertThat(report.each("problems", "column")).containsExactly("max clicks", "expires");
     assertThat(report.each("problems", "detail").toString())
-        .contains("not a whole number", "day number");
+        .contains("not a whole number", "not a date");
   }
 
   @Test
@@ -326,7 +272,7 @@ class ImportTest {
       var first = CompletableFuture.supplyAsync(() -> own.admin().upload("", file));
       trap.awaitAnswer();
       trap.lose();
-      first.join().is(503);
+      first.join().refused(503, "unavailable", "stopped after", "of 3000 links", "same file again");
       assertThat(own.admin().get("/api/imports").each("items", "state"))
           .containsExactly("interrupted");
       counts(own.admin().upload("", file), 1500, 1500, 0);

@@ -1,0 +1,112 @@
+package dev.enlace.console;
+
+import dev.enlace.problem.Problem;
+import dev.enlace.transfer.ImportReport;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+
+/** An import's report in the words of the sheet and the form. */
+public record ImportView(ImportReport report) {
+  private static final List<List<String>> FIELDS =
+      Stream.of(
+              "long_url",
+              "custom_alias",
+              "short_url",
+              "domain",
+              "title",
+              "tags",
+              "created_at",
+              "clicks",
+              "starts_at",
+              "expires_at",
+              "max_clicks",
+              "fallback_url",
+              "password",
+              "status",
+              "disabled",
+              "enabled")
+          .map(field -> List.of(field, StringUtils.capitalize(Words.label(field))))
+          .toList();
+
+  private static final List<Map.Entry<Pattern, String>> PHRASES =
+      Stream.of(
+              Map.entry(
+                  " Register it with POST /api/domains, or pass \\?domain= to put all rows on one"
+                      + " domain\\.",
+                  " Add it under Admin, or choose one Domain for all rows above."),
+              Map.entry("use mode=update", "tick “Update links that are here already”"),
+              Map.entry("again as an update", "again with “Update links that are here already”"),
+              Map.entry(
+                  "say it with column=.*?(?=\\.$)", "choose that under “What the columns mean”"),
+              Map.entry(
+                  "long_url or url in a header row, or with column=long_url:HEADER,",
+                  "URL in a header row,"),
+              Map.entry("^date_order is needed", "The Date order is needed"),
+              Map.entry("Give date_order=dmy, mdy or ymd\\.", "Choose it above."),
+              Map.entry("that date_order", "that Date order"),
+              Map.entry("charset=", ""),
+              Map.entry(" Send it as the body: curl --data-binary @FILE\\.", ""),
+              Map.entry(
+                  "as the domain's root_url, with PATCH /api/domains/\\{host}",
+                  "as its Home page, under Admin, Domains"),
+              Map.entry(
+                  "as the domain's not_found_url",
+                  "as the domain's Fallback page, under Admin, Domains"),
+              Map.entry("setting ignore_case", "“Ignore letter case”, under Admin, Domains"),
+              Map.entry("with forward_path", "with “Forward the path”"))
+          .map(phrase -> Map.entry(Pattern.compile(phrase.getKey()), phrase.getValue()))
+          .toList();
+
+  static String say(Problem.Body refusal) {
+    return Words.of(
+        new Problem.Body(
+            refusal.title(),
+            refusal.status(),
+            refusal.code(),
+            withPhrases(refusal.detail()),
+            refusal.field()));
+  }
+
+  static String say(ImportReport.Item item) {
+    String detail = withPhrases(item.detail());
+    String first = StringUtils.substringBefore(detail, ' ');
+    if (item.column() != null) {
+      return "“" + item.column() + "”" + Words.of(detail.substring(first.length()));
+    }
+    return Character.isLowerCase(first.charAt(0))
+        ? "The " + Words.label(first) + Words.of(detail.substring(first.length()))
+        : Words.of(detail);
+  }
+
+  public String problem(ImportReport.Item item) {
+    return say(item);
+  }
+
+  public List<String> notes() {
+    return report.notes().stream().map(note -> Words.of(withPhrases(note.detail()))).toList();
+  }
+
+  /** What a column can be read as, each as a field and its label. */
+  public List<List<String>> meanings(ImportReport.Meaning column) {
+    String field = column.field();
+    return field == null
+            || field.equals("ignore")
+            || FIELDS.stream().anyMatch(known -> known.get(0).equals(field))
+        ? FIELDS
+        : Stream.concat(
+                FIELDS.stream(),
+                Stream.of(List.of(field, StringUtils.capitalize(Words.label(field)))))
+            .toList();
+  }
+
+  private static String withPhrases(String text) {
+    String said = text;
+    for (Map.Entry<Pattern, String> phrase : PHRASES) {
+      said = phrase.getKey().matcher(said).replaceAll(phrase.getValue());
+    }
+    return said;
+  }
+}

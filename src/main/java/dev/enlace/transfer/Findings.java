@@ -1,0 +1,247 @@
+package dev.enlace.transfer;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.enlace.link.ImportCandidates;
+import dev.enlace.link.ImportResult;
+import dev.enlace.link.ImportedLink;
+import dev.enlace.problem.ErrorCode;
+import dev.enlace.problem.Problem;
+import dev.enlace.settings.SettingFields;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers what became of an import's rows, in bounded memory. Not thread-safe. */
+final class Findings {
+  private static final int MOST_REJECTIONS = 10_000;
+  private static final int MOST_OTHERS = 1000;
+  private static final int MOST_REMARKS = 40;
+  private static final int ROWS_NAMED = 5;
+  private static final int SAMPLED = 10;
+
+  /** A link on its way to be stored. */
+  record Pending(
+      Row row,
+      ImportedLink imported,
+      ImportCandidates.Candidate link,
+      List<Remark> remarks,
+      @Nullable String downBecause) {}
+
+  /**
+   * What has been found since the last one was taken: every problem, and each stored link with its
+   * row.
+   */
+  record Part(List<ImportReport.Item> problems, List<Long> rows, List<Long> linkIds) {
+    Part() {
+      this(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+    }
+  }
+
+  private static final class Rows {
+    private final SortedSet<Long> first = new TreeSet<>();
+    private long count;
+  }
+
+  private final Placement placement;
+  private final boolean dryRun;
+  private final List<ImportReport.Item> problems = new ArrayList<>();
+  private final Map<Remark, Rows> remarks = new LinkedHashMap<>();
+  private final List<Pending> sample = new ArrayList<>();
+  private Part part = new Part();
+  private long created;
+  private long unchanged;
+  private long updated;
+  private long differing;
+  private long rejected;
+  private long rejectedAndDiffering;
+  private long generated;
+  private long others;
+
+  Findings(Placement placement, boolean dryRun) {
+    this.placement = placement;
+    this.dryRun = dryRun;
+  }
+
+  void reject(Row row, Problem refusal) {
+    Problem.Body body = refusal.body();
+    list(
+        new ImportReport.Item(
+            row.number(), body.code().text(), body.detail(), row.layout().headerOf(body.field())),
+        ++rejected <= MOST_REJECTIONS);
+  }
+
+  void add(Pending link, ImportResult result) {
+    long row = link.row().number();
+    if (result.outcome() == ImportResult.Outcome.TAKEN
+        || result.outcome() == ImportResult.Outcome.RETIRED) {
+      rejectedAndDiffering += result.differences().isEmpty() ? 0 : 1;
+      reject(
+          link.row(),
+          new Problem(
+              ErrorCode.ALIAS_TAKEN,
+              "The code "
+                  + Problem.quote(String.valueOf(link.link().code()))
+                  + (result.outcome() == ImportResult.Outcome.TAKEN
+                      ? " belongs to another link, which is left as it is."
+                      : " is retired: its link was deleted, and a code is never used again.")
+                  + " Give this one another code."
+                  + (result.differences().isEmpty() || result.obstacle() != null
+                      ? ""
+                      : " If it is the same link with a new destination, use mode=update.")));
+      return;
+    }
+    switch (result.outcome()) {
+      case CREATED -> {
+        created++;
+        generated += link.link().code() == null ? 1 : 0;
+        if (link.downBecause() != null) {
+          mention(row, "arrived_disabled", "The link arrives disabled. " + link.downBecause());
+        }
+      }
+      case UPDATED -> {
+        updated++;
+        if (!result.differences().equals(List.of("clicks"))) {
+          mention(
+              row,
+              "updated",
+              "The stored link takes the file's " + String.join(", ", result.differences()) + ".");
+        }
+      }
+      case DIFFERING -> {
+        differing++;
+        mention(
+            row,
+            "differs",
+            (result.differences().isEmpty()
+                    ? ""
+                    : "The row differs from the stored link in "
+                        + String.join(", ", result.differences())
+                        + ". ")
+                + requireNonNullElse(result.obstacle(), "To apply that, use mode=update."));
+      }
+      default -> unchanged++;
+    }
+    for (Remark remark : link.remarks()) {
+      remark(row, remark);
+    }
+    if (result.linkId() != 0) {
+      part.rows().add(row);
+      part.linkIds().add(result.linkId());
+    }
+    if (dryRun && (sample.size() < SAMPLED || row < sample.get(SAMPLED - 1).row().number())) {
+      sample.add(link);
+      sample.sort(Comparator.comparingLong(one -> one.row().number()));
+      sample.subList(Math.min(SAMPLED, sample.size()), sample.size()).clear();
+    }
+  }
+
+  void remark(long row, Remark remark) {
+    if (remark.listed()) {
+      mention(row, remark.code(), remark.detail());
+    }
+    if (remarks.size() < MOST_REMARKS || remarks.containsKey(remark)) {
+      Rows rows = remarks.computeIfAbsent(remark, first -> new Rows());
+      rows.count++;
+      rows.first.add(row);
+      if (rows.first.size() > ROWS_NAMED) {
+        rows.first.remove(rows.first.last());
+      }
+    }
+  }
+
+  private void mention(long row, String code, String detail) {
+    list(new ImportReport.Item(row, code, detail, null), ++others <= MOST_OTHERS);
+  }
+
+  private void list(ImportReport.Item item, boolean inReport) {
+    part.problems().add(item);
+    if (inReport) {
+      problems.add(item);
+    }
+  }
+
+  int problemsInPart() {
+    return part.problems().size();
+  }
+
+  Part takePart() {
+    Part taken = part;
+    part = new Part();
+    return taken;
+  }
+
+  ImportLog.Counts counts() {
+    return new ImportLog.Counts(created, unchanged, rejected, differing, updated);
+  }
+
+  ImportReport report(
+      @Nullable Long id,
+      List<ImportReport.Note> ofFile,
+      List<ImportReport.Meaning> columns,
+      String sha256) {
+    problems.sort(Comparator.comparingLong(ImportReport.Item::row));
+    var notes = new ArrayList<>(ofFile);
+    if (generated > 0) {
+      notes.add(
+          new ImportReport.Note(
+              "generated_codes",
+              generated
+                  + (generated == 1 ? " code " : " codes ")
+                  + (dryRun ? "will be" : generated == 1 ? "was" : "were")
+                  + " generated, for rows that have none. Any short links that those had before do"
+                  + " not work here."));
+    }
+    remarks.forEach(
+        (remark, rows) ->
+            notes.add(new ImportReport.Note(remark.code(), remark.detail() + " " + where(rows))));
+    return new ImportReport(
+        id,
+        dryRun,
+        created,
+        unchanged,
+        rejected,
+        differing + rejectedAndDiffering,
+        updated,
+        generated,
+        notes,
+        problems,
+        rejected + others - problems.size(),
+        columns.stream()
+            .filter(column -> column.field() == null || column.field().equals("ignore"))
+            .map(ImportReport.Meaning::header)
+            .toList(),
+        columns,
+        sample.stream().map(this::shown).toList(),
+        sha256);
+  }
+
+  private static String where(Rows rows) {
+    String named = rows.first.stream().map(String::valueOf).collect(Collectors.joining(", "));
+    return rows.count > ROWS_NAMED
+        ? "That concerns " + rows.count + " links, from rows " + named + " on."
+        : (rows.first.size() == 1 ? "That concerns row " : "That concerns rows ") + named + ".";
+  }
+
+  private Map<String, @Nullable Object> shown(Pending link) {
+    var fields = new LinkedHashMap<String, @Nullable Object>();
+    fields.put("row", link.row().number());
+    fields.put("short_code", link.link().code());
+    fields.put("domain", placement.host(link.imported().domainId()));
+    fields.putAll(SettingFields.shown(link.link().settings()));
+    fields.put("created_at", link.imported().createdAt());
+    fields.put("clicks", requireNonNullElse(link.imported().clicks(), 0L));
+    fields.put(
+        "disabled",
+        link.downBecause() != null
+            || link.imported().takedown().isDisabled()
+            || link.imported().takedown().deleted());
+    return fields;
+  }
+}

@@ -1,0 +1,96 @@
+package dev.enlace.transfer;
+
+import dev.enlace.destination.Destination;
+import java.io.IOException;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A code and its destination on each line, in either order, with no header. */
+final class PairSource implements Source {
+  private static final Layout LAYOUT = Layout.of(Origin.OTHER, Column.URL, Column.CODE);
+  private static final String CODE = "\"?(?<code>[\\p{L}\\p{N}\\p{So}_/%-][^\\s\",;|:=&?#]*+)\"?";
+  private static final String SEPARATOR = "(?<separator>\\h*+[,;|]\\h*+|\\h++)";
+  private static final Pattern CODE_FIRST =
+      Pattern.compile(CODE + SEPARATOR + "\"?(?<url>(?i:https?)://[^\\s\"]++)\"?");
+  private static final Pattern CODE_LAST =
+      Pattern.compile("(?<quote>\"?)(?<url>(?i:https?)://[^\\s\"]+)\\k<quote>" + SEPARATOR + CODE);
+
+  private final Upload upload;
+  private final Pattern pair;
+  private final long linesAbove;
+
+  private PairSource(Upload upload, Pattern pair, long linesAbove) {
+    this.upload = upload;
+    this.pair = pair;
+    this.linesAbove = linesAbove;
+  }
+
+  /** Null unless every early line with an address is clearly such a pair. */
+  static @Nullable Source find(Upload upload, String head) {
+    List<String> lines =
+        head.lines()
+            .limit(Math.min(1000, head.length() < Upload.HEAD ? 1000 : head.lines().count() - 1))
+            .map(Cells::trimmed)
+            .toList();
+    List<String> above = lines.stream().takeWhile(line -> !line.contains("://")).toList();
+    List<String> links = lines.stream().filter(line -> line.contains("://")).toList();
+    // A line of two cells above them may be a header, which would say that one is no code.
+    if (links.isEmpty()
+        || above.stream().anyMatch(line -> line.matches("[^,;|\\t]+[,;|\\t]\\S[^,;|\\t]*"))) {
+      return null;
+    }
+    return Stream.of(CODE_FIRST, CODE_LAST)
+        .filter(pair -> links.stream().allMatch(line -> isClearly(pair, line)))
+        .findFirst()
+        .map(pair -> new PairSource(upload, pair, above.size()))
+        .orElse(null);
+  }
+
+  /**
+   * What follows an address may be its own end: a file's name after a space, or a query's value
+   * after a comma.
+   */
+  private static boolean isClearly(Pattern pair, String line) {
+    Matcher parts = pair.matcher(line);
+    if (line.length() > Destination.LONGEST * 2 || !parts.matches()) {
+      return false;
+    }
+    if (pair.equals(CODE_FIRST)
+        || !parts.group("quote").isEmpty()
+        || parts.group("separator").contains("\t")) {
+      return true;
+    }
+    return !parts.group("code").contains(".")
+        && (parts.group("separator").isBlank() || !parts.group("url").matches(".*[?#@,;|].*"));
+  }
+
+  @Override
+  public void forEach(Consumer<Row> rows) throws IOException {
+    ListSource.forEachLine(
+        upload,
+        (number, line) -> {
+          Matcher parts = pair.matcher(line);
+          if (number > linesAbove) {
+            rows.accept(
+                isClearly(pair, line) && parts.matches()
+                    ? Row.of(number, LAYOUT, parts.group("url"), parts.group("code"))
+                    : Row.broken(
+                        number,
+                        "The line is not a code and a destination, as those above it are."));
+          }
+        });
+  }
+
+  @Override
+  public List<ImportReport.Note> notes() {
+    return List.of(
+        new ImportReport.Note(
+            "no_header",
+            "The file has no header, so each line is read as a code and its destination. If the"
+                + " other part is no code, add a header such as url,title."));
+  }
+}

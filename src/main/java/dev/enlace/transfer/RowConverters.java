@@ -1,0 +1,58 @@
+package dev.enlace.transfer;
+
+import dev.enlace.account.Actor;
+import dev.enlace.account.Directory;
+import dev.enlace.domain.DomainRegistry;
+import dev.enlace.domain.Domains;
+import dev.enlace.people.Accounts;
+import dev.enlace.people.Teams;
+import dev.enlace.text.Texts;
+import dev.enlace.text.Times;
+import dev.enlace.visitor.Countries;
+import java.time.Clock;
+import org.springframework.stereotype.Component;
+import org.springframework.util.StringUtils;
+
+/** Makes the {@link RowConverter} for one import. */
+@Component
+class RowConverters {
+  private final Domains domains;
+  private final DomainRegistry registry;
+  private final Directory directory;
+  private final Accounts accounts;
+  private final Teams teams;
+  private final Countries countries;
+  private final Clock clock;
+
+  RowConverters(
+      Domains domains,
+      DomainRegistry registry,
+      Directory directory,
+      Accounts accounts,
+      Teams teams,
+      Countries countries,
+      Clock clock) {
+    this.domains = domains;
+    this.registry = registry;
+    this.directory = directory;
+    this.accounts = accounts;
+    this.teams = teams;
+    this.countries = countries;
+    this.clock = clock;
+  }
+
+  RowConverter of(Actor actor, Imports.Options options) {
+    var dates =
+        new Dates(
+            Times.zone(options.tz(), "tz"),
+            StringUtils.hasText(options.dateOrder())
+                ? Texts.choice(options.dateOrder(), "date_order", Dates.Order.DMY)
+                : null);
+    return new RowConverter(
+        actor,
+        dates,
+        new Placement(domains, registry, actor, options),
+        new Owners(directory, accounts, teams, actor, options.dryRun()),
+        new ForeignRouting(countries.hasSource(), clock.instant()));
+  }
+}

@@ -1,0 +1,120 @@
+package dev.enlace.transfer;
+
+import dev.enlace.problem.ErrorCode;
+import dev.enlace.problem.Problem;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The first reading of a file: how many links it has, the order of its dates, and what its unread
+ * columns seem to hold.
+ */
+final class Survey implements Consumer<Row> {
+  private static final int MOST_LINKS = 2_000_000;
+  private static final int MOST_COLUMNS = 100;
+
+  private final Dates dates;
+  private final Set<Boolean> kinds = new TreeSet<>(Comparator.reverseOrder());
+  private final Set<Origin> origins = EnumSet.noneOf(Origin.class);
+  private final Map<String, ImportReport.Meaning> meanings = new LinkedHashMap<>();
+  private final Map<String, UnreadColumn> unread = new LinkedHashMap<>();
+  private final Map<Integer, UnreadColumn> unreadByPlace = new HashMap<>();
+  private final Instant now;
+  private @Nullable Layout layout;
+  private int links;
+  private int withoutCode;
+  private int ordered;
+
+  Survey(Dates dates, Instant now) {
+    this.dates = dates;
+    this.now = now;
+  }
+
+  @Override
+  public void accept(Row row) {
+    boolean hasCode = ImportRun.hasCode(row);
+    kinds.add(hasCode);
+    links += Placement.shortLinks(row).size();
+    if (links > MOST_LINKS) {
+      throw new Problem(
+          ErrorCode.BODY_TOO_LARGE, "The file has more than " + MOST_LINKS + " links. Split it.");
+    }
+    if (!hasCode && row.fault() == null) {
+      withoutCode++;
+      ordered += row.get(Column.CLICKS) != null || row.get(Column.MAX_CLICKS) != null ? 1 : 0;
+    }
+    for (Column column : Column.DATES) {
+      String cell = row.get(column);
+      if (cell != null) {
+        dates.survey(cell, row.number());
+      }
+    }
+    if (!row.layout().equals(layout)) {
+      meet(row.layout());
+    }
+    unreadByPlace.forEach((place, column) -> column.see(row.at(place)));
+  }
+
+  private void meet(Layout next) {
+    layout = next;
+    origins.add(next.origin());
+    unreadByPlace.clear();
+    for (int place = 0; place < next.names().size(); place++) {
+      String name = StringUtils.abbreviate(next.names().get(place), 200);
+      if (!name.isBlank() && (meanings.size() < MOST_COLUMNS || meanings.containsKey(name))) {
+        meanings.putIfAbsent(
+            name,
+            new ImportReport.Meaning(
+                name, next.leftOut().contains(place) ? "ignore" : next.fieldAt(place)));
+        if (next.ignores(place)
+            && !next.leftOut().contains(place)
+            && next.origin() != Origin.ENLACE) {
+          unreadByPlace.put(
+              place, unread.computeIfAbsent(name, header -> new UnreadColumn(header, now)));
+        }
+      }
+    }
+  }
+
+  int links() {
+    return links;
+  }
+
+  /** The links without a code that have clicks or a limit. */
+  int ordered() {
+    return ordered;
+  }
+
+  /** Whether rows have codes: those that do come first. */
+  Set<Boolean> kinds() {
+    return kinds;
+  }
+
+  List<ImportReport.Meaning> meanings() {
+    return List.copyOf(meanings.values());
+  }
+
+  List<ImportReport.Note> notes() {
+    return Stream.concat(
+            origins.stream()
+                .map(Origin::gaps)
+                .filter(Objects::nonNull)
+                .map(gaps -> new ImportReport.Note("not_in_file", gaps)),
+            unread.values().stream()
+                .map(column -> column.note(withoutCode > 0))
+                .filter(Objects::nonNull))
+        .toList();
+  }
+}

@@ -1,0 +1,183 @@
+package dev.enlace.transfer;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.enlace.support.Answer;
+import dev.enlace.support.Client;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class SecondImportTest extends ImportFixture {
+  private static final String URL = "https://example.com/";
+
+  /** Created, unchanged, differing, updated and rejected, which a dry run must foretell. */
+  private static Answer imports(Client caller, String query, String file, long... expected) {
+    Answer report = null;
+    for (String run : List.of("?dry_run=true&", "?")) {
+      report = caller.upload(run + query, file).is(200);
+      assertThat(
+              Stream.of("created", "unchanged", "differing", "updated", "rejected")
+                  .mapToLong(report::number)
+                  .toArray())
+          .as(report.body())
+          .containsExactly(expected);
+    }
+    return report;
+  }
+
+  @Test
+  void anUpdateBringsTotalsUpToDateAndKeepsTheClicksMadeHere() {
+    String file = "url,code,title,clicks\n" + URL + ",cut-over,%s,%d";
+    imports(admin, "", file.formatted("Old", 10), 1, 0, 0, 0, 0);
+    admin.patch("cut-over", "tags", List.of("added-here")).is(200);
+    admin.visit("cut-over").is(302);
+    await().until(() -> admin.clicks("cut-over") == 11);
+
+    assertThat(
+            imports(admin, "", file.formatted("New", 25), 0, 0, 1, 0, 0)
+                .each("problems", "detail")
+                .get(0))
+        .contains("title, clicks");
+    has("cut-over", "clicks", 11);
+    imports(admin, "mode=update", file.formatted("New", 25), 0, 0, 0, 1, 0);
+
+    has("cut-over", "clicks", 26, "title", "New", "tags", List.of("added-here"));
+    imports(admin, "mode=update", file.formatted("New", 25), 0, 1, 0, 0, 0);
+    assertThat(
+            admin.get("/urls/cut-over/history").json().at("/items/3/after/imported_clicks").asInt())
+        .isEqualTo(25);
+  }
+
+  @Test
+  void anUpdateChangesADestinationAndTakesDownButNeverBringsUp() {
+    String file = "url,code,status\n" + URL + "%s,moved,%s";
+    imports(admin, "", file.formatted("a", "active"), 1, 0, 0, 0, 0);
+    admin.visit("moved").is(302);
+
+    imports(admin, "", file.formatted("b", "active"), 0, 0, 1, 0, 1);
+    imports(admin, "mode=update", file.formatted("b", "active"), 0, 0, 0, 1, 0);
+    assertThat(admin.visit("moved").location()).isEqualTo(URL + "b");
+    imports(admin, "mode=update", file.formatted("b", "banned"), 0, 0, 0, 1, 0);
+    imports(admin, "mode=update", file.formatted("b", "active"), 0, 1, 0, 0, 0);
+
+    admin.visit("moved").is(410);
+  }
+
+  @Test
+  void anUpdateLeavesWhatIsAnothersOrPlainlyAnotherLink() {
+    admin.link(URL + "here", "custom_alias", "contested");
+
+    imports(
+        node.as("updater", "editor"),
+        "mode=update",
+        "url,code\n" + URL + "there,contested",
+        0,
+        0,
+        0,
+        0,
+        1);
+    imports(
+        admin,
+        "mode=update",
+        "url,code,created\n" + URL + "there,contested,2019-01-01",
+        0,
+        0,
+        0,
+        0,
+        1);
+
+    has("contested", "long_url", URL + "here");
+  }
+
+  @Test
+  void aDeletedLinkIsNotHereAlready() {
+    String file = "url,code,clicks\n" + URL + ",dropped,3";
+    imports(admin, "", file, 1, 0, 0, 0, 0);
+    admin.delete("/urls/dropped").is(204);
+
+    assertThat(imports(admin, "mode=update", file, 0, 0, 1, 0, 0).each("problems", "detail").get(0))
+        .contains("deleted here");
+  }
+
+  @Test
+  void aServersOwnExportAddsNoClicks() {
+    String code = admin.link(URL, "tags", List.of("own"));
+    admin.visit(code).is(302);
+    await().until(() -> admin.clicks(code) == 1);
+
+    imports(admin, "mode=update", admin.get("/api/exports?tag=own").body(), 0, 1, 0, 0, 0);
+  }
+
+  @Test
+  void theFirstOfTwoRowsWithOneCodeCounts() {
+    String file = "url,code,title\n" + URL + ",twice,First\n" + URL + ",twice,Second";
+
+    imports(admin, "mode=update", file, 1, 0, 1, 0, 0);
+    imports(admin, "mode=update", file, 0, 1, 1, 0, 0);
+
+    has("twice", "title", "First");
+  }
+
+  @Test
+  void rowsWithoutCodesThatDifferInClicksStayApart() {
+    String file = "url,clicks\n" + URL + "apart,5\n" + URL + "apart,5\n" + URL + "apart,%d";
+    imports(admin, "", file.formatted(7), 2, 1, 0, 0, 0);
+
+    imports(admin, "mode=update", file.formatted(9), 0, 2, 0, 1, 0);
+
+    assertThat(admin.get("/urls?q=apart&sort=oldest").each("items", "clicks"))
+        .containsExactly("5", "9");
+  }
+
+  @Test
+  void rowsWithoutCodesAreKnownAgainInAnotherZoneAndPlace() {
+    String rows =
+        URL
+            + "zoned,2026-03-14 18:00,,\n"
+            + URL
+            + "ticket,,1,\n"
+            + URL
+            + "ticket,,1,\n"
+            + URL
+            + "ending,,,2090-01-01";
+    String header = "url,created,max_clicks,expires\n";
+    imports(admin, "", header + URL + "above,,,\n" + rows, 5, 0, 0, 0, 0);
+
+    assertThat(
+            imports(admin, "tz=Asia/Tokyo", header + rows, 0, 3, 1, 0, 0)
+                .each("problems", "detail")
+                .get(0))
+        .contains("expires_at");
+  }
+
+  @Test
+  void anImportKeepsItsNameItsLinksInOrderAndAllItsProblems() {
+    Answer report =
+        admin
+            .upload(
+                "?name=spring.csv",
+                "url,code\n" + URL + "first,\n" + "bad,\n".repeat(10_500) + URL + "last,listed")
+            .is(200);
+    String route = "/api/imports/" + report.number("id");
+
+    assertThat(admin.get(route).text("name")).isEqualTo("spring.csv");
+    assertThat(admin.get(route + "/links").is(200).body().lines().skip(1))
+        .satisfiesExactly(
+            line -> assertThat(line).startsWith("2," + URL + "first,https://go.example/"),
+            line -> assertThat(line).isEqualTo("10503," + URL + "last,https://go.example/listed"));
+    assertThat(report.number("problems_omitted")).isEqualTo(500);
+    assertThat(admin.get(route + "/problems").body().lines()).hasSize(10_501);
+    node.as("nosy", "editor").get(route + "/links").is(404);
+  }
+
+  @Test
+  void onlyTheFileThatWasPreviewedGoesIn() {
+    String digest = admin.upload("?dry_run=true", URL + "previewed").text("sha256");
+
+    admin.upload("?sha256=" + digest, URL + "swapped").refused(400, "invalid_file", "previewed");
+
+    counts(admin.upload("?sha256=" + digest, URL + "previewed"), 1, 0, 0);
+  }
+}
