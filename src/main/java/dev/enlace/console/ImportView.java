@@ -27,7 +27,12 @@ public record ImportView(ImportReport report) {
               "password",
               "status",
               "disabled",
-              "enabled")
+              "enabled",
+              "banned",
+              "deleted",
+              "forward_query",
+              "ios",
+              "android")
           .map(field -> List.of(field, StringUtils.capitalize(Words.label(field))))
           .toList();
 

@@ -24,6 +24,8 @@ final class Words {
           Map.entry("forward_query", "forwarding of the query"),
           Map.entry("forward_path", "forwarding of the path"),
           Map.entry("password_hash", "password"),
+          Map.entry("ios", "destination on iOS"),
+          Map.entry("android", "destination on Android"),
           Map.entry("split", "A/B test"),
           Map.entry("q", "search"),
           Map.entry("tz", "time zone"),

@@ -111,9 +111,10 @@ class ImportMatches {
               (n, match) -> {
                 Candidate candidate = group.get(places.get(n));
                 ImportResult result = compare(actor, candidate, match, mode.update());
-                if (result.outcome() == Outcome.UPDATED && !mode.dryRun()) {
-                  result = apply(actor, candidate, match.link(), result);
-                  if (result.outcome() == Outcome.UPDATED
+                if (result.outcome() == Outcome.UPDATED) {
+                  result = apply(actor, candidate, match.link(), result, mode.dryRun());
+                  if (!mode.dryRun()
+                      && result.outcome() == Outcome.UPDATED
                       && result.differences().contains(CLICKS)) {
                     totals.put(match.link().id(), candidate.validated.importedClicks());
                   }
@@ -200,7 +201,16 @@ class ImportMatches {
               "Its link was deleted here, and stays so until it is restored.");
     }
     if (differences.isEmpty()) {
-      return ImportResult.of(Outcome.UNCHANGED, stored.id());
+      return stored.takedown().isDisabled()
+              && !wanted.isDisabled()
+              && !wanted.deleted()
+              && candidate.imported.given().contains(DISABLED)
+          ? new ImportResult(
+              Outcome.DIFFERING,
+              stored.id(),
+              differences,
+              "Its link is disabled here, and no import enables one.")
+          : ImportResult.of(Outcome.UNCHANGED, stored.id());
     }
     boolean repeated = candidate.repeat != ImportCandidates.Repeat.NONE;
     boolean rival = candidate.repeat == ImportCandidates.Repeat.OTHER_DESTINATION;
@@ -237,7 +247,9 @@ class ImportMatches {
     }
     Takedown wanted = candidate.validated.takedown();
     if ((wanted.isDisabled() || wanted.deleted())
-        && !stored.takedown().isDisabled()
+        && (!stored.takedown().isDisabled()
+            || (wanted.disabledBy() == Takedown.Authority.ADMIN
+                && stored.takedown().disabledBy() != Takedown.Authority.ADMIN))
         && !stored.takedown().deleted()
         && !(candidate.settings().passwordHash() == null
             && stored.settings().passwordHash() != null
@@ -259,13 +271,18 @@ class ImportMatches {
 
   /** All but the clicks. */
   private ImportResult apply(
-      Actor actor, Candidate candidate, StoredLink seen, ImportResult result) {
+      Actor actor, Candidate candidate, StoredLink seen, ImportResult result, boolean dryRun) {
     var settings = new HashSet<>(result.differences());
     settings.retainAll(SettingFields.TYPES.keySet());
     if (settings.isEmpty() && !result.differences().contains(DISABLED)) {
       return result;
     }
+    LinkPatch patch = LinkPatch.NONE.with(SettingsInput.of(candidate.settings(), settings));
     try {
+      if (dryRun) {
+        policy.changedSettings(seen, patch, actor);
+        return result;
+      }
       changes.apply(
           actor,
           seen.key(),
@@ -274,12 +291,9 @@ class ImportMatches {
           link -> {
             link.requireNotDeleted();
             StoredLink old = link.stored();
-            link.setSettings(
-                policy.changedSettings(
-                    old,
-                    LinkPatch.NONE.with(SettingsInput.of(candidate.settings(), settings)),
-                    actor));
-            if (result.differences().contains(DISABLED) && !old.takedown().isDisabled()) {
+            link.setSettings(policy.changedSettings(old, patch, actor));
+            if (result.differences().contains(DISABLED)
+                && old.takedown().disabledBy() != Takedown.Authority.ADMIN) {
               Takedown wanted = candidate.validated.takedown();
               link.setTakedown(
                   old.takedown()

@@ -59,8 +59,9 @@ final class Column {
           "clicksforalltime totalclicks clicks engagements totalengagements engagementsmaxhistory"
               + " visits visitcount visitscount visitssummarytotal hits clickcount");
   static final Column MAX_CLICKS =
-      add("max_clicks", "maxclicks maxvisits metamaxvisits clicklimit clickslimit");
-  static final Column FORWARD_QUERY = add("forward_query", "forwardquery redirectwithquery");
+      add("max_clicks", "maxclicks maxvisits metamaxvisits clicklimit clickslimit clicksmax");
+  static final Column FORWARD_QUERY =
+      add("forward_query", "forwardquery redirectwithquery forwardparameters");
   static final Column FORWARD_PATH = add("forward_path", "forwardpath");
   static final Column PERMANENT = add("permanent", "permanent");
   static final Column STATUS = add("status", "status");
@@ -73,7 +74,7 @@ final class Column {
   static final Column FALLBACK = add("fallback_url", "fallbackurl expiredurl expirationurl");
 
   /** Other products' ways to give a link several destinations. */
-  static final Column IOS = add("ios", "ios iosurl devicelongurlsios apple+slug");
+  static final Column IOS = add("ios", "ios iosurl iphoneurl devicelongurlsios apple+slug");
 
   static final Column ANDROID =
       add("android", "android androidurl devicelongurlsandroid google+slug");
@@ -170,7 +171,10 @@ final class Column {
   }
 
   static String plain(String name) {
-    return NOISE.matcher(name).replaceAll("").toLowerCase(Locale.ROOT);
+    return NOISE
+        .matcher(name.replaceAll("(?i)\\((max|limit)\\)", "$1"))
+        .replaceAll("")
+        .toLowerCase(Locale.ROOT);
   }
 
   String text() {

@@ -81,8 +81,10 @@ record ForeignRouting(boolean hasCountries, Instant now) {
       fields.putIfAbsent(
           "rules", rules.subList(0, Math.min(rules.size(), RoutingValidator.MOST_RULES)));
     }
-    if (holdsJson(row, Column.VARIANTS, "[", remarks)) {
-      fields.putIfAbsent("split", split(row, dates, remarks));
+    if (row.layout().has(Column.VARIANTS)) {
+      fields.putIfAbsent(
+          "split",
+          holdsJson(row, Column.VARIANTS, "[", remarks) ? split(row, dates, remarks) : List.of());
     }
     if (!Cells.isUnset(row, Column.CLOAKED)) {
       remarks.add(

@@ -22,6 +22,10 @@ record Header(long number, Layout layout) {
   static @Nullable Header among(SortedMap<Long, List<String>> rows, Mapping mapping) {
     Header best = null;
     for (Map.Entry<Long, List<String>> row : rows.entrySet()) {
+      // A header further down would leave the links above it unread.
+      if (best != null && row.getValue().stream().anyMatch(Header::isAddress)) {
+        break;
+      }
       var header = new Header(row.getKey(), Layout.of(row.getValue(), mapping));
       if (header.layout.has(Column.URL)
           && row.getValue().stream().noneMatch(Header::isAddress)

@@ -51,6 +51,9 @@ final class JsonSource implements Source {
   private final Map<String, Boolean> columns = new HashMap<>();
   private long number;
 
+  /** How many links the pages of an API say that there are. */
+  private long announced;
+
   JsonSource(Upload upload, String head, Mapping mapping) {
     this.mapping = mapping;
     this.upload = upload;
@@ -91,7 +94,7 @@ final class JsonSource implements Source {
     }
   }
 
-  private static void readValue(JsonParser parser, Consumer<JsonNode> links) {
+  private void readValue(JsonParser parser, Consumer<JsonNode> links) {
     if (parser.isExpectedStartArrayToken()) {
       while (parser.nextToken() != JsonToken.END_ARRAY) {
         links.accept(PART.readTree(parser));
@@ -109,12 +112,32 @@ final class JsonSource implements Source {
           link.set(name, PART.readTree(parser));
         }
       }
-      if (!wrapper) {
+      if (wrapper) {
+        announced =
+            Math.max(
+                announced,
+                Math.max(
+                    link.path("total").asLong(0), link.at("/pagination/totalItems").asLong(0)));
+      } else {
         links.accept(link);
       }
     } else {
       links.accept(PART.readTree(parser));
     }
+  }
+
+  @Override
+  public List<ImportReport.Note> notes() {
+    return announced <= number
+        ? List.of()
+        : List.of(
+            new ImportReport.Note(
+                "pages_missing",
+                "The file says that there are "
+                    + announced
+                    + " links, and holds "
+                    + number
+                    + ". Add the other pages."));
   }
 
   private Row line(long line, String text) {
@@ -163,8 +186,22 @@ final class JsonSource implements Source {
             cells.add(cell(value));
           }
         });
-    return new Row(
-        place, layouts.computeIfAbsent(names, fields -> Layout.of(fields, mapping)), cells, null);
+    var row =
+        new Row(
+            place,
+            layouts.computeIfAbsent(names, fields -> Layout.of(fields, mapping)),
+            cells,
+            null);
+    boolean mapOfCodes =
+        cells.size() > 1
+            && cells.stream().allMatch(cell -> cell.contains("://"))
+            && row.layout().places().size() < 2;
+    return mapOfCodes
+        ? Row.broken(
+            place,
+            "The object seems to map codes to addresses. Give each link an object of its own, with"
+                + " code and url.")
+        : row;
   }
 
   private static String cell(JsonNode value) {

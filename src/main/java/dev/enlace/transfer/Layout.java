@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * What the columns of a file's rows mean.
  *
  * @param leftOut the places that the caller does not want read
- * @param settings the names of the settings that it speaks of
+ * @param settings the names of the settings that it speaks of, and {@code disabled} if it speaks of
+ *     that
  */
 record Layout(
     List<String> names,
@@ -57,6 +58,10 @@ record Layout(
     }
     if (origin.forwardsPath()) {
       settings.add("forward_path");
+    }
+    if (Stream.of(Column.STATUS, Column.DISABLED, Column.ENABLED, Column.BANNED, Column.DISABLED_AT)
+        .anyMatch(places::containsKey)) {
+      settings.add("disabled");
     }
     // A file without a hash does not say that there is no password.
     settings.remove(LinkSettings.SECRET);

@@ -20,6 +20,9 @@ enum Origin {
   DUB_CSV("shortlink+destinationurl+clicks+createdat link+url+clicks+createdat"),
   GOLINK("short+long+lastedit"),
   REDIRECTS(""),
+
+  /** Shlink's or Dub's names, which any spreadsheet may have too. */
+  UNSURE("shortlink+destinationurl longurl+shortcode+domain+title+tags"),
   OTHER("");
 
   /** Each is a set of column names that together give it away. */
@@ -43,7 +46,7 @@ enum Origin {
 
   /** Unless a cell says otherwise. */
   boolean forwardsQuery() {
-    return this != ENLACE && this != OTHER;
+    return this != ENLACE && this != UNSURE && this != OTHER;
   }
 
   boolean forwardsPath() {
@@ -65,6 +68,9 @@ enum Origin {
           "Dub's CSV has no passwords, expiries or targets by device and country, so protected"
               + " links arrive public and expired ones work again. The answer of its GET /links has"
               + " them.";
+      case UNSURE ->
+          "If these links are from Shlink or Dub, they forwarded the query there and may have had"
+              + " expiries or passwords. The file does not say, so here they have none of that.";
       case GOLINK -> "golink also ignored hyphens in a name, which Enlace does not.";
       default -> null;
     };

@@ -29,14 +29,17 @@ final class PairSource implements Source {
     this.linesAbove = linesAbove;
   }
 
-  /** Null unless every early line with an address is clearly such a pair. */
+  /** Null unless most early lines with an address are clearly such pairs. */
   static @Nullable Source find(Upload upload, String head) {
     List<String> lines =
         head.lines()
             .limit(Math.min(1000, head.length() < Upload.HEAD ? 1000 : head.lines().count() - 1))
             .map(Cells::trimmed)
             .toList();
-    List<String> above = lines.stream().takeWhile(line -> !line.contains("://")).toList();
+    List<String> above =
+        lines.stream()
+            .takeWhile(line -> !line.contains("://") && !line.matches("\\S+\\h+\\S*[.:]\\S+"))
+            .toList();
     List<String> links = lines.stream().filter(line -> line.contains("://")).toList();
     // A line of two cells above them may be a header, which would say that one is no code.
     if (links.isEmpty()
@@ -44,7 +47,8 @@ final class PairSource implements Source {
       return null;
     }
     return Stream.of(CODE_FIRST, CODE_LAST)
-        .filter(pair -> links.stream().allMatch(line -> isClearly(pair, line)))
+        .filter(
+            pair -> 2 * links.stream().filter(line -> isClearly(pair, line)).count() > links.size())
         .findFirst()
         .map(pair -> new PairSource(upload, pair, above.size()))
         .orElse(null);
@@ -78,9 +82,12 @@ final class PairSource implements Source {
             rows.accept(
                 isClearly(pair, line) && parts.matches()
                     ? Row.of(number, LAYOUT, parts.group("url"), parts.group("code"))
-                    : Row.broken(
-                        number,
-                        "The line is not a code and a destination, as those above it are."));
+                    : line.matches("(?i)https?://[^\\s,;|]+")
+                        ? Row.of(number, LAYOUT, line)
+                        : Row.broken(
+                            number,
+                            "The line is not clearly a code and a whole address, as the others are."
+                                + " Add a header, such as url,alias."));
           }
         });
   }

@@ -2,6 +2,7 @@ package dev.enlace.transfer;
 
 import dev.enlace.problem.Problem;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -19,8 +20,13 @@ final class RedirectsSource implements Source {
               + " \\s*+[^\\s/=]++=\\S*+)*+\\s++(?:/|(?i:https?)://)\\S*+(?:\\s++\\d{3}!?(?:\\s.*)?|\\s++#.*)?");
   private static final Pattern PLACEHOLDER = Pattern.compile("\\*|/:\\w");
 
+  private static final int MOST_FORWARDS_WATCHED = 100;
+
   private final Upload upload;
   private boolean permanent;
+
+  /** The paths that earlier lines forward. The first line that fits decides. */
+  private final List<String> taken = new ArrayList<>();
 
   RedirectsSource(Upload upload) {
     this.upload = upload;
@@ -40,6 +46,7 @@ final class RedirectsSource implements Source {
 
   @Override
   public void forEach(Consumer<Row> rows) throws IOException {
+    taken.clear();
     ListSource.forEachLine(
         upload,
         (number, line) -> {
@@ -78,6 +85,12 @@ final class RedirectsSource implements Source {
           number,
           from,
           "it has a placeholder. Only a final /* that leads to a final /:splat is understood.");
+    }
+    if (taken.stream().anyMatch(path::startsWith)) {
+      return leftOut(number, from, "an earlier line takes its path, so it never applied.");
+    }
+    if (forwards && taken.size() < MOST_FORWARDS_WATCHED) {
+      taken.add(path + "/");
     }
     permanent |= parts.size() == 2 || parts.get(2).matches("30[18]!?");
     return Row.of(number, LAYOUT, url, path, forwards ? "true" : "");

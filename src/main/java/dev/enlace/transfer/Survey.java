@@ -73,6 +73,10 @@ final class Survey implements Consumer<Row> {
     unreadByPlace.clear();
     for (int place = 0; place < next.names().size(); place++) {
       String name = StringUtils.abbreviate(next.names().get(place), 200);
+      if (name.isBlank() && unread.size() < MOST_COLUMNS) {
+        unreadByPlace.put(
+            place, unread.computeIfAbsent("#" + place, header -> new UnreadColumn("", now)));
+      }
       if (!name.isBlank() && (meanings.size() < MOST_COLUMNS || meanings.containsKey(name))) {
         meanings.putIfAbsent(
             name,

@@ -13,6 +13,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,16 +28,22 @@ final class UnreadColumn {
   private static final Pattern CODE =
       Pattern.compile("cod(?:e|igo|ice)|slug|alias|short|key|kurz|corto|court|path|hash|handle");
   private static final Pattern EXPIRY =
-      Pattern.compile(
-          "expir|valid|until|caduc|venc|ablauf|gultig|scadenza|deadline|ttl|^end(?:s|date|time)");
+      Pattern.compile("expir|valid|until|caduc|venc|ablauf|gultig|scadenza|deadline|ttl|^end");
   private static final Pattern PASSWORD =
       Pattern.compile(
           "passw|passc|passp|pwd|secret|clave|contrasen|senha|kennwort|motdepasse|protect|private|^pin$");
   private static final Pattern TAKEDOWN =
       Pattern.compile(
-          "disab|banned|block|delet|remov|activ|aktiv|actif|enabl|suspend|status|statut|estado|^state$|gesperrt|unsafe|spam");
+          "disab|banned|block|delet|remov|activ|aktiv|actif|enabl|suspend|status|statut|estado|^state$|gesperrt|unsafe|spam|^live$|publish");
   private static final Pattern LIMIT_OR_RULE =
-      Pattern.compile("limit|^max|rule|target|redirect|geo|fallback");
+      Pattern.compile("limit|^max|rule|target|redirect|geo|fallback|forward|split|weight");
+  private static final Pattern START =
+      Pattern.compile("^start|^begin|launch|golive|inicio|debut|embargo");
+  private static final Pattern NO_DESTINATION =
+      Pattern.compile("qr|image|icon|logo|video|short|^id$|refer");
+  private static final Pattern ON_WHEN_LIVE =
+      Pattern.compile("(?<!in|de)(?:activ|aktiv|actif|enabl|valid)|^live$|publish");
+  private static final Pattern YES = Pattern.compile("(?i)true|yes|1|y|x");
 
   private static final Pattern CODE_VALUE =
       Pattern.compile("(?:https?://[^/\\s]+/)?(?=.*\\p{L})[\\p{L}\\p{N}_-]{1,30}");
@@ -72,11 +79,20 @@ final class UnreadColumn {
     if (filled && (PASSWORD.matcher(name).find() || sample.stream().anyMatch(Passwords::isHash))) {
       return note("a password", "password");
     }
+    if ((filled || (anyOff && ON_WHEN_LIVE.matcher(name).find()))
+        && sample.stream().allMatch(YES.asMatchPredicate())
+        && Stream.of(TAKEDOWN, EXPIRY).anyMatch(kind -> kind.matcher(name).find())) {
+      return note(
+          "whether a link is taken down",
+          ON_WHEN_LIVE.matcher(name).find() ? "enabled" : "disabled");
+    }
+    if (filled && START.matcher(name).find()) {
+      return note("a start", "starts_at");
+    }
     if (filled && (EXPIRY.matcher(name).find() || sample.stream().anyMatch(this::isInALaterYear))) {
       return note("an expiry", "expires_at");
     }
-    if (((filled || (anyOff && name.matches(".*(?:activ|aktiv|actif|enabl).*")))
-            && TAKEDOWN.matcher(name).find())
+    if ((filled && TAKEDOWN.matcher(name).find())
         || sample.stream().anyMatch(TAKEDOWN_VALUE.asMatchPredicate())) {
       return note("whether a link is taken down", "status");
     }
@@ -87,8 +103,11 @@ final class UnreadColumn {
     if (filled && codesAreLacking && (CODE.matcher(name).find() || likeCodes)) {
       return note("the codes", "custom_alias");
     }
-    return filled && LIMIT_OR_RULE.matcher(name).find()
-        ? note("a limit or a further destination", "FIELD")
+    boolean addresses =
+        sample.stream().anyMatch(cell -> cell.contains("://"))
+            && !NO_DESTINATION.matcher(name).find();
+    return addresses || (filled && LIMIT_OR_RULE.matcher(name).find())
+        ? note("a limit, a rule or a further destination", "FIELD")
         : null;
   }
 
@@ -99,6 +118,13 @@ final class UnreadColumn {
   }
 
   private ImportReport.Note note(String content, String field) {
+    if (header.isEmpty()) {
+      return new ImportReport.Note(
+          "column_left_out",
+          "A column without a header is left out, though it may hold "
+              + content
+              + ". If so, give it one.");
+    }
     return new ImportReport.Note(
         "column_left_out",
         "The column "

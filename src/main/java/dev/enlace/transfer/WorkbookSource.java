@@ -23,6 +23,7 @@ import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
+import org.dhatim.fastexcel.reader.CellType;
 import org.dhatim.fastexcel.reader.ReadableWorkbook;
 import org.dhatim.fastexcel.reader.Sheet;
 import org.dhatim.fastexcel.reader.SheetVisibility;
@@ -91,6 +92,22 @@ final class WorkbookSource implements Source {
                     cells ->
                         cells.get(0).contains("://")
                             && Header.isEmpty(cells.subList(1, cells.size())));
+    for (int url = 0; url < 2; url++) {
+      int at = url;
+      if (!rows.isEmpty()
+          && rows.values().stream()
+              .allMatch(
+                  cells ->
+                      cells.size() == 2
+                          && cells.get(at).contains("://")
+                          && cells.get(1 - at).matches("[^\\s:]+"))) {
+        return new Header(
+            0,
+            at == 0
+                ? Layout.of(Origin.OTHER, Column.URL, Column.CODE)
+                : Layout.of(Origin.OTHER, Column.CODE, Column.URL));
+      }
+    }
     return addressesOnly
         ? new Header(0, ListSource.LAYOUT)
         : mapping.guesses() ? Header.guessedAmong(rows, mapping) : null;
@@ -120,7 +137,16 @@ final class WorkbookSource implements Source {
           all.map(row -> new Row(row.getRowNum(), layout, cells(row, dates), null)).iterator();
       for (Row row = next(read); row != null; row = next(read)) {
         if (row.number() > header.number() && !header.skips(row.cells())) {
-          rows.accept(row);
+          List<String> beyond =
+              row.cells()
+                  .subList(Math.min(layout.names().size(), row.cells().size()), row.cells().size());
+          rows.accept(
+              Header.isEmpty(beyond)
+                  ? row
+                  : Row.broken(
+                      row.number(),
+                      "The row has a cell to the right of the last header. Give that column a"
+                          + " header."));
         }
       }
     }
@@ -144,6 +170,9 @@ final class WorkbookSource implements Source {
                 ? Dates.ofDayNumber(number.doubleValue(), workbook.isDate1904())
                 : null;
         cells.add(day != null ? day.toString() : number.stripTrailingZeros().toPlainString());
+      } else if (value == null && cell != null && cell.getType() == CellType.FORMULA) {
+        // Its result was never stored, which is not the same as an empty one.
+        cells.add("=" + cell.getFormula());
       } else {
         cells.add(value == null ? "" : Spreadsheet.unguarded(Cells.trimmed(value.toString())));
       }

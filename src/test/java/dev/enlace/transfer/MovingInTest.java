@@ -221,7 +221,12 @@ class MovingInTest extends ImportFixture {
     "Gültig bis, 2020-01-01, an expiry",
     "When, 2099-01-01, an expiry",
     "Activo, 0, taken down",
-    "Note, banned, taken down"
+    "Note, banned, taken down",
+    "End, 2020-01-01, an expiry",
+    "Start, 2020-01-01, a start",
+    "Live?, no, column=enabled",
+    "unsafe, true, column=disabled",
+    "Mobile URL, https://example.com/m, further destination"
   })
   void aColumnThatIsLeftOutIsNamedIfItSeemsToMatter(String header, String cell, String words) {
     assertThat(
@@ -316,5 +321,41 @@ class MovingInTest extends ImportFixture {
     assertThat(admin.upload("", "[{\"url\": \"https://exa").is(400).text("detail"))
         .contains("ends early")
         .doesNotContain("VALUE_STRING");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "url,alias~E/1,one~url,alias,title~E/2,two,Hello | 1 | 2",
+        "a example.com/1~b E/2~c E/3 | 2 | 1",
+        "/s/* E/:splat~/s/old E/old | 1 | 1",
+        "{\"a\": \"E/1\", \"website\": \"E/2\"} | 0 | 1"
+      })
+  void noLineGoesMissingWithoutAWord(String file, int created, int rejected) {
+    counts(
+        admin.upload("?dry_run=true", file.replace("E/", URL).replace('~', '\n')),
+        created,
+        0,
+        rejected);
+  }
+
+  @Test
+  void aLineWithoutACodeLeavesTheOthersPairs() {
+    assertThat(
+            admin
+                .upload("?dry_run=true", URL + "1,p1\n" + URL + "2,p2\n" + URL + "3")
+                .each("sample", "long_url"))
+        .containsExactly(URL + "1", URL + "2", URL + "3");
+  }
+
+  @Test
+  void onePageDoesNotPassForTheWholeList() {
+    assertThat(
+            notes(
+                admin.upload(
+                    "?dry_run=true",
+                    "{\"total\": 120, \"data\": [{\"target\": \"https://example.com/\"}]}")))
+        .contains("120 links, and holds 1");
   }
 }

@@ -60,7 +60,7 @@ class SecondImportTest extends ImportFixture {
     imports(admin, "mode=update", file.formatted("b", "active"), 0, 0, 0, 1, 0);
     assertThat(admin.visit("moved").location()).isEqualTo(URL + "b");
     imports(admin, "mode=update", file.formatted("b", "banned"), 0, 0, 0, 1, 0);
-    imports(admin, "mode=update", file.formatted("b", "active"), 0, 1, 0, 0, 0);
+    imports(admin, "mode=update", file.formatted("b", "active"), 0, 0, 1, 0, 0);
 
     admin.visit("moved").is(410);
   }
@@ -179,5 +179,31 @@ class SecondImportTest extends ImportFixture {
     admin.upload("?sha256=" + digest, URL + "swapped").refused(400, "invalid_file", "previewed");
 
     counts(admin.upload("?sha256=" + digest, URL + "previewed"), 1, 0, 0);
+  }
+
+  @Test
+  void aDryRunForetellsAnUpdateThatTheRulesRefuse() {
+    imports(admin, "", "url,code,starts_at\n" + URL + ",late,2090-01-01", 1, 0, 0, 0, 0);
+
+    imports(admin, "mode=update", "url,code,expires\n" + URL + ",late,2089-01-01", 0, 0, 1, 0, 0);
+  }
+
+  @Test
+  void anUpdateEndsATestThatHasEndedAtItsSource() {
+    String file = "{\"key\": \"tested\", \"url\": \"https://example.com/\", \"testVariants\": %s}";
+    imports(
+        admin,
+        "",
+        file.formatted(
+            "[{\"url\": \"https://example.com/a\"}, {\"url\": \"https://example.com/b\"}]"),
+        1,
+        0,
+        0,
+        0,
+        0);
+
+    imports(admin, "mode=update", file.formatted("null"), 0, 0, 0, 1, 0);
+
+    has("tested", "split", List.of());
   }
 }
