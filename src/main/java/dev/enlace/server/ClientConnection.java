@@ -38,6 +38,8 @@ class ClientConnection extends HttpConnection {
   /** A client that pipelines without a break would otherwise keep its I/O thread for itself. */
   private static final int MOST_IN_A_ROW = 64;
 
+  private static final long NANOS_TO_REFUSE = 2_000_000_000L;
+
   private enum Phase {
     IDLE,
     HEADERS,
@@ -52,6 +54,8 @@ class ClientConnection extends HttpConnection {
    * @param bytes how many have moved since the first of them
    */
   record Waiting(boolean idle, int sweeps, int stalled, long bytes) {}
+
+  private record Expiry(long request, long nanos, long bytesOut) {}
 
   private final Connections connections;
   private volatile boolean inRequest;
@@ -71,6 +75,7 @@ class ClientConnection extends HttpConnection {
   private long bytesAtLast;
   private volatile int sweeps;
   private int stalled;
+  private @Nullable Expiry expiry;
 
   ClientConnection(
       HttpConfiguration configuration,
@@ -153,11 +158,33 @@ class ClientConnection extends HttpConnection {
         now == Phase.IDLE, counted, stalled, now == Phase.REQUEST ? bytes - bytesAtFirst : 0);
   }
 
-  /** Ends the wait. Whatever is reading a body learns of it, and can say so to the client. */
+  /**
+   * Ends the wait. Whatever is reading a body learns of it, and can say so to the client. It is
+   * told only once: told again as it begins that answer, Jetty would fail the write and never end
+   * the request.
+   */
   void expire() {
-    if (!inRequest || isWaitingToWrite() || onIdleExpired(new TimeoutException())) {
+    if (!inRequest || isWaitingToWrite()) {
       drop();
+    } else {
+      expiry = new Expiry(getMessagesIn(), System.nanoTime(), getBytesOut());
+      if (onIdleExpired(new TimeoutException())) {
+        drop();
+      }
     }
+  }
+
+  boolean hasExpired() {
+    return inRequest && expiry != null && expiry.request() == getMessagesIn();
+  }
+
+  /** Whether an expired request has had its time to be refused, and has still not ended. */
+  boolean outstaysExpiry() {
+    Expiry since = expiry;
+    return since != null
+        && hasExpired()
+        && System.nanoTime() - since.nanos() > NANOS_TO_REFUSE
+        && (isWaitingForClient() || getBytesOut() > since.bytesOut());
   }
 
   void drop() {

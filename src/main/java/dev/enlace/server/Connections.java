@@ -129,7 +129,10 @@ class Connections {
     boolean crowded = lanes.areCrowded();
     for (ClientConnection connection : open) {
       ClientConnection.Waiting waiting = connection.sweep();
-      if (waiting == null) {
+      if (connection.outstaysExpiry()) {
+        connection.drop();
+      }
+      if (waiting == null || connection.hasExpired()) {
         continue;
       }
       if (waiting.idle()) {
