@@ -12,7 +12,7 @@
 
   <groupId>dev.enlace</groupId>
   <artifactId>enlace</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <name>Enlace</name>
   <description>A self-hosted URL shortener</description>
 
@@ -53,7 +53,6 @@
           <groupId>org.eclipse.jetty.ee11.websocket</groupId>
           <artifactId>*</artifactId>
         </exclusion>
-        
       </exclusions>
     </dependency>
     <dependency>
@@ -172,7 +171,15 @@
       <artifactId>commons-csv</artifactId>
       <version>1.14.1</version>
     </dependency>
-
+    <dependency>
+      <groupId>com.standardwebhooks</groupId>
+      <artifactId>standardwebhooks</artifactId>
+      <version>1.3.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.httpcomponents.client5</groupId>
+      <artifactId>httpclient5</artifactId>
+    </dependency>
     <dependency>
       <groupId>org.dhatim</groupId>
       <artifactId>fastexcel-reader</artifactId>
@@ -309,6 +316,12 @@
       <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.networknt</groupId>
+      <artifactId>json-schema-validator</artifactId>
+      <version>3.0.9</version>
+      <scope>test</scope>
+    </dependency>
     <!-- The provider that tests sign in at. -->
     <dependency>
       <groupId>org.springframework.security</groupId>
@@ -347,6 +360,13 @@
       <plugin>
         <groupId>org.springframework.boot</groupId>
         <artifactId>spring-boot-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>build-info</goal>
+            </goals>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>

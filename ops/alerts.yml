@@ -56,3 +56,12 @@ groups:
         for: 5m
         labels: {severity: warning}
         annotations: {summary: "{{ $labels.instance }} cannot use its replica, so the primary takes its misses."}
+      - alert: EnlaceWebhookBacklog
+        expr: max(enlace_webhook_backlog) > 1000
+        for: 15m
+        labels: {severity: warning}
+        annotations: {summary: "A webhook's receiver is failing or too slow. The console lists its deliveries."}
+      - alert: EnlaceWebhookEventsDropped
+        expr: increase(enlace_webhook_dropped_total[10m]) > 0
+        labels: {severity: warning}
+        annotations: {summary: "A webhook's backlog is full, and its oldest events are being dropped."}

@@ -73,7 +73,7 @@ spring:
     error.path: /api/error
   session.jdbc.initialize-schema: never
   task.scheduling:
-    pool.size: 19
+    pool.size: 21
     thread-name-prefix: enlace-timer-
   lifecycle.timeout-per-shutdown-phase: 15s
 
@@ -116,7 +116,8 @@ springdoc:
     path: /api/docs
     disable-swagger-default-url: true
   default-produces-media-type: application/json
-  paths-to-exclude: /console/**,/api/error,/robots.txt,/favicon.ico
+  paths-to-match: /urls/**,/api/**
+  paths-to-exclude: /api/error
 
 logging.level:
   root: warn

@@ -14,7 +14,8 @@ import org.springframework.data.repository.Repository;
 import org.springframework.stereotype.Service;
 
 class ArchitectureTest {
-  private static final List<String> FRONT_ENDS = List.of("redirect", "api", "console");
+  private static final List<String> FRONT_ENDS =
+      List.of("redirect", "api", "openapi", "console", "shlink", "yourls");
   private static final List<String> ORDER =
       List.of(
           "problem",
@@ -27,6 +28,7 @@ class ArchitectureTest {
           "freshness",
           "account",
           "audit",
+          "outbox",
           "visitor",
           "routing",
           "code",
@@ -39,15 +41,20 @@ class ArchitectureTest {
           "search",
           "bulk",
           "analytics",
+          "listing",
           "click",
           "access",
           "people",
           "transfer",
+          "webhook",
           "server",
           "web",
           "redirect",
           "api",
-          "console");
+          "openapi",
+          "console",
+          "shlink",
+          "yourls");
   private static final JavaClasses MAIN = new ClassFileImporter().importPaths("target/classes");
 
   @Test
@@ -104,7 +111,9 @@ class ArchitectureTest {
             "dev.enlace.web",
             "dev.enlace.redirect",
             "dev.enlace.api",
-            "dev.enlace.console")
+            "dev.enlace.console",
+            "dev.enlace.shlink",
+            "dev.enlace.yourls")
         .or()
         .haveNameMatching(".*[.](RedirectController|Redirects|VisitorPages|Reply|Address)")
         .should()
@@ -134,6 +143,7 @@ class ArchitectureTest {
             "LinkService.resolve",
             "LinkService.resolveForwarding",
             "LinkService.keyOf",
+            "LinkSearch.keyIn",
             "LinkImports.close",
             "ImportFiles.problemsOf");
   }

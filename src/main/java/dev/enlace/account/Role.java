@@ -2,6 +2,7 @@ package dev.enlace.account;
 
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.enlace.text.Texts;
+import io.swagger.v3.oas.annotations.Hidden;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -15,8 +16,10 @@ public enum Role {
   /** Reads everything and changes nothing. */
   VIEWER,
   /** Has no key, and is allowed to create single links. */
+  @Hidden
   GUEST,
   /** Has no key, and may do nothing. */
+  @Hidden
   ANONYMOUS;
 
   /** One of an account's three roles, as a client wrote it. */

@@ -27,9 +27,9 @@ import org.jspecify.annotations.Nullable;
 public record Report(
     Instant from,
     Instant to,
-    String interval,
+    @Schema(allowableValues = {"hour", "day", "week", "month"}) String interval,
     String tz,
-    String audience,
+    @Schema(allowableValues = {"people", "bots", "all"}) String audience,
     long clicks,
     long humanClicks,
     long botClicks,
@@ -59,6 +59,7 @@ public record Report(
   public record Totals(Instant from, Instant to, long clicks, long humanClicks, long botClicks) {}
 
   /** One name in a breakdown. */
+  @Schema(name = "BreakdownRow")
   public record Row(String name, long clicks) {}
 
   /** A link, and the audience's clicks on it. */

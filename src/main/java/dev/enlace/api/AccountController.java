@@ -7,6 +7,7 @@ import dev.enlace.people.Identities;
 import dev.enlace.people.Invitations;
 import dev.enlace.people.PasswordSignIn;
 import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
@@ -27,6 +28,7 @@ import org.springframework.web.bind.annotation.RestController;
 @RequestMapping("/api")
 @Tag(name = "People")
 class AccountController {
+  @Schema(requiredProperties = "to")
   record Handover(@Nullable String to) {}
 
   record HandedOver(long links) {}
@@ -52,7 +54,7 @@ class AccountController {
 
   @GetMapping("/me")
   @Operation(summary = "Read the caller's name, role and teams")
-  Accounts.Me me(@AuthenticationPrincipal Actor actor) {
+  Accounts.Me readMe(@AuthenticationPrincipal Actor actor) {
     return accounts.me(actor);
   }
 
@@ -92,7 +94,8 @@ class AccountController {
   @PostMapping("/accounts/{name}/invitation")
   @ResponseStatus(HttpStatus.CREATED)
   @Operation(summary = "Make a one-time page on which the person sets a password")
-  Invitations.Invitation invite(@AuthenticationPrincipal Actor actor, @PathVariable String name) {
+  Invitations.Invitation inviteAccount(
+      @AuthenticationPrincipal Actor actor, @PathVariable String name) {
     return invitations.invite(actor, name, null);
   }
 
@@ -105,7 +108,7 @@ class AccountController {
 
   @PostMapping("/accounts/{name}/handover")
   @Operation(summary = "Give all of an account's links to another")
-  HandedOver handOver(
+  HandedOver handOverLinks(
       @AuthenticationPrincipal Actor actor,
       @PathVariable String name,
       @RequestBody Handover request) {

@@ -9,6 +9,9 @@ import dev.enlace.text.Texts;
 import dev.enlace.transfer.ReportCsv;
 import dev.enlace.web.Servlets;
 import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -38,13 +41,20 @@ class AnalyticsController {
   }
 
   @GetMapping("/urls/{code}/analytics")
+  @ApiResponse(
+      responseCode = "200",
+      description = "The report",
+      content = {
+        @Content(mediaType = "application/json", schema = @Schema(implementation = Report.class)),
+        @Content(mediaType = "text/csv")
+      })
   @Operation(summary = "Read a link's clicks over time, and their breakdowns")
-  @Nullable Report ofLink(
+  @Nullable Report readLinkAnalytics(
       @AuthenticationPrincipal Actor actor,
       @PathVariable String code,
       @RequestParam(required = false) @Nullable String domain,
       @ParameterObject Analytics.Request request,
-      @RequestParam(defaultValue = "json") String format,
+      @Schema(allowableValues = {"json", "csv"}) @RequestParam(defaultValue = "json") String format,
       HttpServletResponse response)
       throws IOException {
     return answer(
@@ -54,17 +64,24 @@ class AnalyticsController {
   }
 
   @GetMapping("/api/analytics")
+  @ApiResponse(
+      responseCode = "200",
+      description = "The report",
+      content = {
+        @Content(mediaType = "application/json", schema = @Schema(implementation = Report.class)),
+        @Content(mediaType = "text/csv")
+      })
   @Operation(
       summary =
           "Read the clicks of some tags, a domain, an owner, a team or all that the caller may see")
-  @Nullable Report ofMany(
+  @Nullable Report readAnalytics(
       @AuthenticationPrincipal Actor actor,
       @RequestParam(required = false) @Nullable List<String> tag,
       @RequestParam(required = false) @Nullable String domain,
       @RequestParam(required = false) @Nullable String owner,
       @RequestParam(required = false) @Nullable String team,
       @ParameterObject Analytics.Request request,
-      @RequestParam(defaultValue = "json") String format,
+      @Schema(allowableValues = {"json", "csv"}) @RequestParam(defaultValue = "json") String format,
       HttpServletResponse response)
       throws IOException {
     return answer(

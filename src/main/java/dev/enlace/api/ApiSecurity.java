@@ -8,6 +8,7 @@ import dev.enlace.access.Caller;
 import dev.enlace.access.LocalRequests;
 import dev.enlace.account.Actor;
 import dev.enlace.account.Role;
+import dev.enlace.code.Codes;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
 import dev.enlace.web.AnonymousActors;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.boot.actuate.autoconfigure.web.server.ManagementPortType;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.core.annotation.Order;
 import org.springframework.core.env.Environment;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpMethod;
@@ -54,14 +56,7 @@ class ApiSecurity {
   SecurityFilterChain api(
       HttpSecurity http, Authenticator authenticator, LocalRequests local, Environment settings) {
     boolean ownPort = ManagementPortType.get(settings) == ManagementPortType.DIFFERENT;
-    return http.csrf(AbstractHttpConfigurer::disable)
-        .logout(AbstractHttpConfigurer::disable)
-        .requestCache(AbstractHttpConfigurer::disable)
-        .securityContext(AbstractHttpConfigurer::disable)
-        .servletApi(AbstractHttpConfigurer::disable)
-        .headers(
-            headers ->
-                headers.cacheControl(cache -> cache.disable()).addHeaderWriter(new NoCaching()))
+    return stateless(http)
         .anonymous(anonymous -> anonymous.authenticationFilter(new AnonymousActors(authenticator)))
         .addFilterBefore(bearerKeys(authenticator), AnonymousAuthenticationFilter.class)
         .authorizeHttpRequests(
@@ -98,6 +93,7 @@ class ApiSecurity {
                         "/api/accounts/**",
                         "/api/teams/**",
                         "/api/audit",
+                        "/api/webhooks/**",
                         "/api/blocked-hosts/**",
                         "/api/domains/**")
                     .hasRole("ADMIN")
@@ -112,6 +108,27 @@ class ApiSecurity {
                     .accessDeniedHandler(
                         (request, response, e) -> Servlets.write(denial(), response)))
         .build();
+  }
+
+  /** These take their keys in ways of their own, and each of their routes asks for one. */
+  @Bean
+  @Order(2)
+  SecurityFilterChain otherShortenersApis(HttpSecurity http) {
+    return stateless(http)
+        .securityMatcher("/rest/**", "/" + Codes.YOURLS_API)
+        .anonymous(AbstractHttpConfigurer::disable)
+        .build();
+  }
+
+  private static HttpSecurity stateless(HttpSecurity http) {
+    return http.csrf(AbstractHttpConfigurer::disable)
+        .logout(AbstractHttpConfigurer::disable)
+        .requestCache(AbstractHttpConfigurer::disable)
+        .securityContext(AbstractHttpConfigurer::disable)
+        .servletApi(AbstractHttpConfigurer::disable)
+        .headers(
+            headers ->
+                headers.cacheControl(cache -> cache.disable()).addHeaderWriter(new NoCaching()));
   }
 
   /** An admin is denied only where there is no route. */

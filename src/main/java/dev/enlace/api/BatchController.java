@@ -7,6 +7,7 @@ import dev.enlace.account.Actor;
 import dev.enlace.limit.ConcurrencyLimit;
 import dev.enlace.link.Creation;
 import dev.enlace.link.LinkBatches;
+import dev.enlace.link.LinkJson;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
 import io.swagger.v3.oas.annotations.Operation;

@@ -35,27 +35,27 @@ class BlockedHostController {
   @PostMapping
   @ResponseStatus(HttpStatus.CREATED)
   @Operation(summary = "Block a host and its subdomains, and take down the links to them")
-  BlockedHosts.Block block(
+  BlockedHosts.Block blockHost(
       @AuthenticationPrincipal Actor actor, @RequestBody BlockedHosts.NewBlock request) {
     return hosts.add(actor, request);
   }
 
   @GetMapping
   @Operation(summary = "List the blocked hosts")
-  Items<BlockedHosts.Block> listBlocks(@AuthenticationPrincipal Actor actor) {
+  Items<BlockedHosts.Block> listBlockedHosts(@AuthenticationPrincipal Actor actor) {
     return new Items<>(hosts.list(actor));
   }
 
   @GetMapping("/{host}/impact")
   @Operation(summary = "Count the links that a block of the host would take down")
-  Impact impact(@AuthenticationPrincipal Actor actor, @PathVariable String host) {
+  Impact readBlockImpact(@AuthenticationPrincipal Actor actor, @PathVariable String host) {
     return new Impact(search.countLeadingTo(actor, host));
   }
 
   @DeleteMapping("/{host}")
   @ResponseStatus(HttpStatus.NO_CONTENT)
   @Operation(summary = "Lift a block, which brings its links back")
-  void unblock(@AuthenticationPrincipal Actor actor, @PathVariable String host) {
+  void unblockHost(@AuthenticationPrincipal Actor actor, @PathVariable String host) {
     hosts.remove(actor, host);
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.enlace.account.Actor;
 import dev.enlace.bulk.BulkChanges;
+import dev.enlace.link.LinkJson;
 import dev.enlace.link.LinkPatch;
 import dev.enlace.link.TagChange;
 import dev.enlace.problem.ErrorCode;

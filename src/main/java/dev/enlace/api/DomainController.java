@@ -37,7 +37,7 @@ class DomainController {
   private final DomainRegistry registry;
   private final JsonMapper json;
 
-  @Schema(name = "NewDomain")
+  @Schema(name = "NewDomain", requiredProperties = "host")
   record NewDomainJson(@Nullable String host, @JsonUnwrapped DomainSettings settings) {}
 
   record ChangedDomain(

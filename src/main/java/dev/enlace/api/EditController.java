@@ -4,9 +4,11 @@ import dev.enlace.account.Actor;
 import dev.enlace.link.LinkCorrections;
 import dev.enlace.link.LinkEditor;
 import dev.enlace.link.LinkHistory;
+import dev.enlace.link.LinkJson;
 import dev.enlace.link.LinkPatch;
 import dev.enlace.link.LinkService;
 import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.tags.Tag;
@@ -64,8 +66,15 @@ class EditController {
       summary = "Change, rename, disable or enable a link. A null clears its field",
       requestBody =
           @io.swagger.v3.oas.annotations.parameters.RequestBody(
-              content = @Content(schema = @Schema(implementation = LinkRequests.PatchJson.class))))
-  ResponseEntity<LinkJson> patch(
+              content = {
+                @Content(
+                    mediaType = "application/json",
+                    schema = @Schema(implementation = LinkRequests.PatchJson.class)),
+                @Content(
+                    mediaType = "application/merge-patch+json",
+                    schema = @Schema(implementation = LinkRequests.PatchJson.class))
+              }))
+  ResponseEntity<LinkJson> changeLink(
       @AuthenticationPrincipal Actor actor,
       @PathVariable String code,
       @RequestParam(required = false) @Nullable String domain,
@@ -78,7 +87,7 @@ class EditController {
   @DeleteMapping
   @ResponseStatus(HttpStatus.NO_CONTENT)
   @Operation(summary = "Delete a link. It can be restored, and its code is never used for another")
-  void delete(
+  void deleteLink(
       @AuthenticationPrincipal Actor actor,
       @PathVariable String code,
       @RequestParam(required = false) @Nullable String domain,
@@ -89,7 +98,7 @@ class EditController {
 
   @PostMapping("/restore")
   @Operation(summary = "Bring a deleted link back as it was")
-  ResponseEntity<LinkJson> restore(
+  ResponseEntity<LinkJson> restoreLink(
       @AuthenticationPrincipal Actor actor,
       @PathVariable String code,
       @RequestParam(required = false) @Nullable String domain,
@@ -114,7 +123,7 @@ class EditController {
   @PostMapping("/erase")
   @ResponseStatus(HttpStatus.NO_CONTENT)
   @Operation(summary = "Erase all of a link but its code, for good")
-  void erase(
+  void eraseLink(
       @AuthenticationPrincipal Actor actor,
       @PathVariable String code,
       @RequestParam(required = false) @Nullable String domain,
@@ -124,11 +133,11 @@ class EditController {
 
   @GetMapping("/history")
   @Operation(summary = "Read who changed a link, when and how")
-  LinkHistory.Page history(
+  LinkHistory.Page readLinkHistory(
       @AuthenticationPrincipal Actor actor,
       @PathVariable String code,
       @RequestParam(required = false) @Nullable String domain,
-      @RequestParam(defaultValue = "0") int cursor) {
+      @Parameter(schema = @Schema(type = "string")) @RequestParam(defaultValue = "0") int cursor) {
     return history.of(actor, links.get(actor, links.keyOf(code, domain)), cursor);
   }
 

@@ -6,6 +6,7 @@ import dev.enlace.domain.BaseUrl;
 import dev.enlace.domain.Domain;
 import dev.enlace.domain.Domains;
 import dev.enlace.link.Creation;
+import dev.enlace.link.LinkJson;
 import dev.enlace.link.LinkView;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;

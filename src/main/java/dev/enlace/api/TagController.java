@@ -3,6 +3,7 @@ package dev.enlace.api;
 import dev.enlace.account.Actor;
 import dev.enlace.bulk.Tags;
 import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
@@ -21,6 +22,7 @@ import org.springframework.web.bind.annotation.RestController;
 @RequestMapping("/api/tags")
 @Tag(name = "Tags")
 class TagController {
+  @Schema(requiredProperties = "name")
   record TagName(@Nullable String name) {}
 
   private final Tags tags;

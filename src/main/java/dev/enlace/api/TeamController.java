@@ -3,6 +3,7 @@ package dev.enlace.api;
 import dev.enlace.account.Actor;
 import dev.enlace.people.Teams;
 import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
@@ -22,6 +23,7 @@ import org.springframework.web.bind.annotation.RestController;
 @RequestMapping("/api/teams")
 @Tag(name = "People")
 class TeamController {
+  @Schema(requiredProperties = "name")
   record TeamName(@Nullable String name) {}
 
   private final Teams teams;

@@ -15,6 +15,7 @@ import dev.enlace.web.Servlets;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -52,17 +53,20 @@ class TransferController {
           @io.swagger.v3.oas.annotations.parameters.RequestBody(
               content =
                   @Content(
-                      mediaType = "text/csv",
+                      mediaType = "application/octet-stream",
                       schema = @Schema(type = "string", format = "binary"))))
   ImportReport importFile(
       InputStream body,
       @AuthenticationPrincipal Actor actor,
       @RequestParam(name = "dry_run", defaultValue = "false") boolean dryRun,
       @RequestParam(required = false) @Nullable String domain,
-      @RequestParam(name = "date_order", required = false) @Nullable String dateOrder,
+      @Schema(allowableValues = {"dmy", "mdy", "ymd"})
+          @RequestParam(name = "date_order", required = false)
+          @Nullable String dateOrder,
       @RequestParam(required = false) @Nullable String charset,
       @RequestParam(required = false) @Nullable String tz,
-      @RequestParam(required = false) @Nullable String mode,
+      @Schema(allowableValues = {"create", "update"}) @RequestParam(required = false)
+          @Nullable String mode,
       @RequestParam(required = false) @Nullable List<String> column,
       @RequestParam(required = false) @Nullable String name,
       @RequestParam(required = false) @Nullable String sha256,
@@ -104,26 +108,38 @@ class TransferController {
   }
 
   @GetMapping("/api/imports/{id}/links")
+  @ApiResponse(
+      responseCode = "200",
+      description = "The rows",
+      content = {@Content(mediaType = "text/csv")})
   @Operation(summary = "Download each row's number, destination and short link, as CSV")
-  void importedLinks(
+  void downloadImportedLinks(
       @AuthenticationPrincipal Actor actor, @PathVariable long id, HttpServletResponse response)
       throws IOException {
     files.writeLinks(actor, id, Servlets.download(response));
   }
 
   @GetMapping("/api/imports/{id}/problems")
+  @ApiResponse(
+      responseCode = "200",
+      description = "The problems",
+      content = {@Content(mediaType = "text/csv")})
   @Operation(summary = "Download all of an import's problems, as CSV")
-  void importProblems(
+  void downloadImportProblems(
       @AuthenticationPrincipal Actor actor, @PathVariable long id, HttpServletResponse response)
       throws IOException {
     files.writeProblems(actor, id, ImportReport.Item::detail, Servlets.download(response));
   }
 
   @GetMapping("/api/exports")
+  @ApiResponse(
+      responseCode = "200",
+      description = "The links",
+      content = {@Content(mediaType = "text/csv"), @Content(mediaType = "application/x-ndjson")})
   @Operation(summary = "Export the links that the caller may see, as csv or jsonl")
-  void export(
+  void exportLinks(
       @AuthenticationPrincipal Actor actor,
-      @RequestParam(defaultValue = "csv") String format,
+      @Schema(allowableValues = {"csv", "jsonl"}) @RequestParam(defaultValue = "csv") String format,
       @RequestParam(required = false) @Nullable List<String> tag,
       @RequestParam(required = false) @Nullable String domain,
       @RequestParam(required = false) @Nullable String owner,

@@ -2,6 +2,7 @@ package dev.enlace.api;
 
 import dev.enlace.account.Actor;
 import dev.enlace.link.Idempotency;
+import dev.enlace.link.LinkJson;
 import dev.enlace.link.LinkService;
 import dev.enlace.link.LinkView;
 import dev.enlace.qr.QrCode;
@@ -65,7 +66,7 @@ class UrlController {
                   @Content(schema = @Schema(implementation = LinkRequests.NewLinkJson.class))))
   @ApiResponse(responseCode = "201", description = "A new link")
   @ApiResponse(responseCode = "200", description = "A live link that is reused")
-  ResponseEntity<LinkJson> create(
+  ResponseEntity<LinkJson> createLink(
       @AuthenticationPrincipal Actor actor,
       @RequestHeader(name = "Idempotency-Key", required = false) @Nullable String idempotencyKey,
       @RequestBody ObjectNode body) {
@@ -78,7 +79,7 @@ class UrlController {
 
   @GetMapping
   @Operation(summary = "List the links that the caller may see")
-  LinkPage list(
+  LinkPage listLinks(
       @AuthenticationPrincipal Actor actor,
       @RequestParam(required = false) @Nullable List<String> tag,
       @RequestParam(required = false) @Nullable String domain,
@@ -91,7 +92,7 @@ class UrlController {
 
   @GetMapping("/{code}")
   @Operation(summary = "Read a link")
-  LinkJson read(
+  LinkJson readLink(
       @AuthenticationPrincipal Actor actor,
       @PathVariable String code,
       @RequestParam(required = false) @Nullable String domain,
@@ -105,7 +106,7 @@ class UrlController {
 
   @GetMapping("/{code}/stats")
   @Operation(summary = "Read a link's click total")
-  Stats stats(
+  Stats readLinkStats(
       @AuthenticationPrincipal Actor actor,
       @PathVariable String code,
       @RequestParam(required = false) @Nullable String domain) {
@@ -119,11 +120,11 @@ class UrlController {
       responseCode = "200",
       description = "The picture",
       content = {@Content(mediaType = "image/png"), @Content(mediaType = "image/svg+xml")})
-  ResponseEntity<Resource> qr(
+  ResponseEntity<Resource> readQrCode(
       @AuthenticationPrincipal Actor actor,
       @PathVariable String code,
       @RequestParam(required = false) @Nullable String domain,
-      @RequestParam(defaultValue = "png") String format,
+      @Schema(allowableValues = {"png", "svg"}) @RequestParam(defaultValue = "png") String format,
       @RequestParam(required = false) @Nullable Integer size,
       @RequestParam(required = false) @Nullable String color,
       @RequestParam(required = false) @Nullable String background,

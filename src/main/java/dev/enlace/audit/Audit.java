@@ -8,7 +8,6 @@ import dev.enlace.limit.MemoryBudget;
 import dev.enlace.limit.PageSizes;
 import dev.enlace.postgres.ReadOnlyQueries;
 import dev.enlace.postgres.Timestamps;
-import dev.enlace.problem.Problem;
 import dev.enlace.text.Texts;
 import dev.enlace.text.Times;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -20,7 +19,6 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import org.apache.commons.lang3.math.NumberUtils;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.namedparam.MapSqlParameterSource;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -131,11 +129,7 @@ public class Audit {
   public Page list(Actor actor, Request request) {
     actor.requireAdmin();
     int limit = PageSizes.of(request.limit(), USUAL_LIMIT);
-    String cursor = Texts.optional(request.cursor(), "cursor", 20);
-    long before = cursor == null ? Long.MAX_VALUE : NumberUtils.toLong(cursor, -1);
-    if (before < 0) {
-      throw Problem.invalid("cursor", "must be the next_cursor of a page.");
-    }
+    long before = PageSizes.idBefore(request.cursor());
     memory.reserve((long) limit * ENTRY_BYTES);
     var filters =
         new MapSqlParameterSource("before", before)

@@ -27,7 +27,7 @@ public class BulkChanges {
    * A link, as the client names it. With a {@code version}, it changes only if that is still its
    * own.
    */
-  @Schema(name = "ChosenLink")
+  @Schema(name = "ChosenLink", requiredProperties = "short_code")
   public record Chosen(
       @Nullable String shortCode, @Nullable String domain, @Nullable Integer version) {}
 

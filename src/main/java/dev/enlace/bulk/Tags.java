@@ -124,6 +124,16 @@ public class Tags {
     return new Count(name, replace(actor, required(tag, "tag"), name));
   }
 
+  public boolean exists(Actor actor, String tag) {
+    return !search
+        .list(
+            actor,
+            Selection.exactly(List.of(required(tag, "tag")), null, null, null),
+            new LinkSearch.Request(null, null, null, null, null, 1, null))
+        .items()
+        .isEmpty();
+  }
+
   /** Returns how many links lost it. */
   public long remove(Actor actor, String tag) {
     actor.requireEditor();

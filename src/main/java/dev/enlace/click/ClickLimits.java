@@ -2,6 +2,8 @@ package dev.enlace.click;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.enlace.cache.LinkKey;
+import dev.enlace.cache.Target;
 import dev.enlace.freshness.Heartbeat;
 import dev.enlace.limit.ConcurrencyLimit;
 import dev.enlace.limit.RequestThreads;
@@ -53,7 +55,7 @@ public class ClickLimits {
     USED_UP
   }
 
-  private record Spending(long linkId, @Nullable UUID ticket, String xid, String server) {}
+  private record Spending(Clicked link, @Nullable UUID ticket, String xid, String server) {}
 
   private final JdbcClient jdbc;
   private final TransactionTemplate transaction;
@@ -61,6 +63,7 @@ public class ClickLimits {
   private final Tickets tickets;
   private final ConcurrencyLimit threads;
   private final ConcurrencyLimit connections;
+  private final ClickEvents events;
 
   /** Visits to one link queue here and not on its row, where each would hold a connection. */
   private final List<ConcurrencyLimit> rows = Stream.generate(() -> limitOf(1)).limit(256).toList();
@@ -73,7 +76,9 @@ public class ClickLimits {
       Heartbeat heartbeat,
       ConnectionPool pool,
       RequestThreads threads,
-      Tickets tickets) {
+      Tickets tickets,
+      ClickEvents events) {
+    this.events = events;
     this.tickets = tickets;
     this.jdbc = jdbc;
     this.transaction = transaction;
@@ -85,7 +90,8 @@ public class ClickLimits {
   }
 
   /** Uses up one click, if one is left and the ticket has not just done so. */
-  public Verdict spend(long linkId, @Nullable UUID ticket) {
+  public Verdict spend(LinkKey key, Target target, @Nullable UUID ticket) {
+    long linkId = target.id();
     var spent = new ArrayList<Spending>();
     ConcurrencyLimit row = rows.get(Math.floorMod(linkId, rows.size()));
     Verdict verdict;
@@ -101,7 +107,12 @@ public class ClickLimits {
                               () ->
                                   requireNonNull(
                                       transaction.execute(
-                                          status -> spendOne(linkId, ticket, spent, status))))));
+                                          status ->
+                                              spendOne(
+                                                  Clicked.of(key, target),
+                                                  ticket,
+                                                  spent,
+                                                  status))))));
     } catch (RuntimeException e) {
       spent.forEach(inDoubt::offer);
       throw e;
@@ -111,19 +122,20 @@ public class ClickLimits {
   }
 
   private Verdict spendOne(
-      long linkId, @Nullable UUID ticket, List<Spending> spent, TransactionStatus status) {
-    if (ticket != null && tickets.isRepeat(linkId, ticket)) {
+      Clicked link, @Nullable UUID ticket, List<Spending> spent, TransactionStatus status) {
+    if (ticket != null && tickets.isRepeat(link.linkId(), ticket)) {
       return Verdict.REPEATED;
     }
     spent.addAll(
         jdbc.sql(SPEND)
-            .param(linkId)
-            .query((row, n) -> new Spending(linkId, ticket, row.getString(1), row.getString(2)))
+            .param(link.linkId())
+            .query((row, n) -> new Spending(link, ticket, row.getString(1), row.getString(2)))
             .list());
     if (spent.isEmpty()) {
       status.setRollbackOnly();
       return Verdict.USED_UP;
     }
+    events.counted(List.of(new Batch.Total(link, 1)));
     return Verdict.SPENT;
   }
 
@@ -144,7 +156,7 @@ public class ClickLimits {
 
   /** A link is not used up while a click of it may yet be given back. */
   private boolean settled(long linkId, boolean anyLeft) {
-    if (!anyLeft && inDoubt.stream().anyMatch(doubt -> doubt.linkId() == linkId)) {
+    if (!anyLeft && inDoubt.stream().anyMatch(doubt -> doubt.link().linkId() == linkId)) {
       throw Problem.unavailable();
     }
     return anyLeft;
@@ -166,12 +178,13 @@ public class ClickLimits {
                 jdbc.sql(FATE).params(doubt.server(), doubt.xid()).query(String.class).single();
             UUID ticket = doubt.ticket();
             if (fate.equals("committed")
-                && (ticket == null || tickets.withdraw(doubt.linkId(), ticket))) {
+                && (ticket == null || tickets.withdraw(doubt.link().linkId(), ticket))) {
               jdbc.sql(
                       "update click_totals set clicks = clicks - 1 where link_id = ? and clicks >"
                           + " 0")
-                  .param(doubt.linkId())
+                  .param(doubt.link().linkId())
                   .update();
+              events.counted(List.of(new Batch.Total(doubt.link(), -1)));
             }
             decided.set(!fate.equals("in progress"));
           });

@@ -47,7 +47,7 @@ public class ClickRecorder {
    * names the rule or variant that took the click.
    */
   public void record(LinkKey key, Target target, @Nullable String choice, Visit visit) {
-    var link = new Clicked(target.id(), key.domainId(), key.code(), target.version());
+    Clicked link = Clicked.of(key, target);
     if (!target.limited()) {
       if (counts.size() >= capacity && !counts.containsKey(link)) {
         dropped.increment();

@@ -47,12 +47,15 @@ class ClickStore implements ClickSink, StoredClicks {
   private final Rollups rollups;
   private final RollupCompaction compaction;
   private final TransactionTemplate transaction;
+  private final ClickEvents events;
 
   ClickStore(
       JdbcClient jdbc,
       Rollups rollups,
       RollupCompaction compaction,
-      TransactionTemplate transaction) {
+      TransactionTemplate transaction,
+      ClickEvents events) {
+    this.events = events;
     this.compaction = compaction;
     this.jdbc = jdbc;
     this.rollups = rollups;
@@ -77,6 +80,7 @@ class ClickStore implements ClickSink, StoredClicks {
                   .param(totals.stream().mapToLong(total -> total.link().linkId()).toArray())
                   .param(totals.stream().mapToLong(Batch.Total::clicks).toArray())
                   .update();
+              events.counted(totals);
             }
             rollups.add(
                 batch.details().stream()

@@ -19,6 +19,12 @@ public final class Codes {
   private static final char EMOJI_SELECTOR = '\ufe0f';
   public static final int MOST_SEGMENTS = 5;
 
+  /**
+   * Where YOURLS's clients call. It is a code like any other, and a route only while no link has
+   * it.
+   */
+  public static final String YOURLS_API = "yourls-api.php";
+
   /** Each character may arrive decomposed, in four-byte forms, percent-encoded. */
   private static final int LONGEST_PATH = 36 * LONGEST + 100;
 
@@ -49,7 +55,8 @@ public final class Codes {
     int slash = path.indexOf('/');
     return slash < 0
         ? isReserved(path)
-        : isReserved(path.substring(0, slash)) || OWN_PATHS.matcher(path).matches();
+        : isReserved(path.substring(0, slash))
+            || (path.startsWith("rest/") && OWN_PATHS.matcher(path).matches());
   }
 
   /** The alias as it is stored, or a 400 that says what is wrong with it. */

@@ -6,7 +6,7 @@ import dev.enlace.access.Caller;
 import dev.enlace.postgres.Failures;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
-import dev.enlace.web.ProblemPages;
+import dev.enlace.web.ProblemFormat;
 import dev.enlace.web.Servlets;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
@@ -26,7 +26,7 @@ import org.thymeleaf.spring6.view.ThymeleafViewResolver;
 /** Shows a refusal as a page, with the status that the API would give. */
 @ControllerAdvice(basePackageClasses = ErrorPages.class)
 @Order(0)
-class ErrorPages implements ProblemPages {
+class ErrorPages implements ProblemFormat {
   private final ThymeleafViewResolver views;
   private final Failures failures;
 

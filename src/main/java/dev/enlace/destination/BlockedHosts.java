@@ -34,6 +34,7 @@ public class BlockedHosts {
   private static final int MOST = 50_000;
 
   /** A request to block a host. */
+  @Schema(requiredProperties = "host")
   public record NewBlock(@Nullable String host, @Nullable String reason) {}
 
   /** One entry of the list. It covers the host's subdomains too. */

@@ -1,6 +1,7 @@
 package dev.enlace.limit;
 
 import dev.enlace.problem.Problem;
+import org.apache.commons.lang3.math.NumberUtils;
 import org.jspecify.annotations.Nullable;
 
 /** How many items a page of a list may hold. */
@@ -15,5 +16,19 @@ public final class PageSizes {
       throw Problem.invalid("limit", "must be from 1 to " + MOST + ".");
     }
     return given == null ? usual : given;
+  }
+
+  /**
+   * For a list by falling id: the id that a page lies below. Throws a 400 if the cursor is none.
+   */
+  public static long idBefore(@Nullable String cursor) {
+    long id =
+        cursor == null || cursor.isBlank()
+            ? Long.MAX_VALUE
+            : NumberUtils.toLong(cursor.strip(), -1);
+    if (id < 0) {
+      throw Problem.invalid("cursor", "must be the next_cursor of a page.");
+    }
+    return id;
   }
 }

@@ -34,7 +34,7 @@ class GroupedInserts implements AutoCloseable {
   private record Waiting(
       LinkKey key, ValidatedLink validated, CompletableFuture<Optional<Long>> id) {}
 
-  private final LinkRepository links;
+  private final LinkEvents links;
   private final BlockingQueue<Waiting> queue = new ArrayBlockingQueue<>(MOST_QUEUED);
 
   /** One call that has not begun will find everything queued, so further ones are dropped. */
@@ -48,7 +48,7 @@ class GroupedInserts implements AutoCloseable {
           new CustomizableThreadFactory("enlace-link-writer-"),
           new ThreadPoolExecutor.DiscardPolicy());
 
-  GroupedInserts(LinkRepository links) {
+  GroupedInserts(LinkEvents links) {
     this.links = links;
   }
 

@@ -283,10 +283,9 @@ class ImportMatches {
         policy.changedSettings(seen, patch, actor);
         return result;
       }
-      changes.apply(
+      changes.applyImported(
           actor,
           seen.key(),
-          version -> true,
           LinkImports.REASON,
           link -> {
             link.requireNotDeleted();

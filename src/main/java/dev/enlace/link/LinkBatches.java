@@ -23,7 +23,7 @@ public class LinkBatches {
   public record Result(@Nullable Creation creation, @Nullable Problem problem) {}
 
   private final LinkService service;
-  private final LinkRepository links;
+  private final LinkEvents links;
   private final LinkPolicy policy;
   private final IdGenerator ids;
   private final CodeLookup lookup;
@@ -31,7 +31,7 @@ public class LinkBatches {
 
   LinkBatches(
       LinkService service,
-      LinkRepository links,
+      LinkEvents links,
       LinkPolicy policy,
       IdGenerator ids,
       CodeLookup lookup,

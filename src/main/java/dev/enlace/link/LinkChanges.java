@@ -28,6 +28,7 @@ class LinkChanges {
   private final LinkCache cache;
   private final CodeLookup lookup;
   private final TransactionTemplate transaction;
+  private final LinkEvents events;
 
   LinkChanges(
       LinkRepository links,
@@ -35,7 +36,9 @@ class LinkChanges {
       LinkStatuses statuses,
       LinkCache cache,
       CodeLookup lookup,
-      TransactionTemplate transaction) {
+      TransactionTemplate transaction,
+      LinkEvents events) {
+    this.events = events;
     this.links = links;
     this.history = history;
     this.statuses = statuses;
@@ -51,6 +54,21 @@ class LinkChanges {
       IntPredicate version,
       @Nullable String reason,
       Consumer<Link> edit) {
+    return change(actor, key, version, reason, edit, true);
+  }
+
+  /** With no event of its own: an import makes one for all that it does. */
+  void applyImported(Actor actor, LinkKey key, @Nullable String reason, Consumer<Link> edit) {
+    change(actor, key, version -> true, reason, edit, false);
+  }
+
+  private LinkView change(
+      Actor actor,
+      LinkKey key,
+      IntPredicate version,
+      @Nullable String reason,
+      Consumer<Link> edit,
+      boolean announce) {
     Committed done =
         requireNonNull(
             transaction.execute(
@@ -70,6 +88,9 @@ class LinkChanges {
                   StoredLink after = link.stored();
                   if (after.version() != before.version()) {
                     history.write(actor, List.of(history.between(before, after)), why);
+                    if (announce) {
+                      events.changed(before, after);
+                    }
                   }
                   return new Committed(after, history.transactionId());
                 }));

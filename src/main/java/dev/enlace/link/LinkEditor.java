@@ -117,10 +117,9 @@ public class LinkEditor {
         || !actor.mayEdit(links.require(key).stored().ownership())) {
       return refusals;
     }
-    changes.apply(
+    changes.applyImported(
         actor,
         key,
-        version -> true,
         null,
         link -> {
           for (String code : formerCodes) {

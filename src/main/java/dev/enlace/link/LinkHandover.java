@@ -1,5 +1,7 @@
 package dev.enlace.link;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.enlace.account.Account;
 import dev.enlace.account.Actor;
 import dev.enlace.account.Directory;
@@ -11,10 +13,12 @@ import dev.enlace.problem.Problem;
 import dev.enlace.text.Times;
 import java.time.Clock;
 import java.time.OffsetDateTime;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Service;
+import org.springframework.transaction.support.TransactionTemplate;
 
 /**
  * Gives all of an account's links to another, in short transactions that each write their history.
@@ -33,19 +37,29 @@ public class LinkHandover {
       recorded as (
         insert into link_history (link_id, version, at, actor, action, before, after, reason)
         select id, version, :now, :actor, 'edited', jsonb_build_object('owner', :fromName::text), jsonb_build_object('owner', :toName::text), 'Handed over' from moved)
-      select created_at, id, count(*) over () from moved order by created_at desc, id desc limit 1
+      select created_at, id from moved order by created_at, id
       """
           .formatted(LINKS_AT_ONCE);
 
-  private record Step(OffsetDateTime createdAt, long id, long links) {}
+  private record Place(OffsetDateTime createdAt, long id) {}
 
   private final JdbcClient jdbc;
   private final Directory directory;
   private final Audit audit;
   private final Clock clock;
+  private final LinkEvents events;
+  private final TransactionTemplate transaction;
   private final ConcurrencyLimit limit = ConcurrencyLimit.of(2, "handovers");
 
-  LinkHandover(JdbcClient jdbc, Directory directory, Audit audit, Clock clock) {
+  LinkHandover(
+      JdbcClient jdbc,
+      Directory directory,
+      Audit audit,
+      Clock clock,
+      LinkEvents events,
+      TransactionTemplate transaction) {
+    this.transaction = transaction;
+    this.events = events;
     this.jdbc = jdbc;
     this.directory = directory;
     this.audit = audit;
@@ -72,35 +86,43 @@ public class LinkHandover {
 
   private long move(Actor actor, Account from, Account to) {
     long moved = 0;
-    Step last = new Step(OffsetDateTime.MIN, 0, 0);
-    while (last != null) {
-      moved += last.links();
-      last =
-          jdbc.sql(STEP)
-              .params(
-                  Map.of(
-                      "from",
-                      from.id(),
-                      "fromName",
-                      from.name(),
-                      "to",
-                      to.id(),
-                      "toName",
-                      to.name(),
-                      "actor",
-                      actor.name(),
-                      "created",
-                      last.createdAt(),
-                      "id",
-                      last.id()))
-              .param("now", Timestamps.sql(Times.now(clock)))
-              .query(
-                  (row, n) ->
-                      new Step(
-                          row.getObject(1, OffsetDateTime.class), row.getLong(2), row.getLong(3)))
-              .optional()
-              .orElse(null);
+    List<Place> done = step(actor, from, to, new Place(OffsetDateTime.MIN, 0));
+    while (!done.isEmpty()) {
+      moved += done.size();
+      done = step(actor, from, to, done.get(done.size() - 1));
     }
     return moved;
+  }
+
+  private List<Place> step(Actor actor, Account from, Account to, Place last) {
+    return requireNonNull(
+        transaction.execute(
+            status -> {
+              List<Place> moved =
+                  jdbc.sql(STEP)
+                      .params(
+                          Map.of(
+                              "from",
+                              from.id(),
+                              "fromName",
+                              from.name(),
+                              "to",
+                              to.id(),
+                              "toName",
+                              to.name(),
+                              "actor",
+                              actor.name(),
+                              "created",
+                              last.createdAt(),
+                              "id",
+                              last.id()))
+                      .param("now", Timestamps.sql(Times.now(clock)))
+                      .query(
+                          (row, n) ->
+                              new Place(row.getObject(1, OffsetDateTime.class), row.getLong(2)))
+                      .list();
+              events.edited(moved.stream().mapToLong(Place::id).toArray());
+              return moved;
+            }));
   }
 }

@@ -32,7 +32,20 @@ public class LinkHistory {
   public record Item(
       Instant at,
       @Nullable String actor,
-      String action,
+      @Schema(
+              allowableValues = {
+                "created",
+                "edited",
+                "renamed",
+                "disabled",
+                "enabled",
+                "deleted",
+                "restored",
+                "clicks_reset",
+                "erased",
+                "blocked"
+              })
+          String action,
       @Nullable Map<String, @Nullable Object> before,
       Map<String, @Nullable Object> after,
       @Nullable String reason) {}

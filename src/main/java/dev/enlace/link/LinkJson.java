@@ -1,19 +1,16 @@
-package dev.enlace.api;
+package dev.enlace.link;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.enlace.domain.Domain;
-import dev.enlace.link.LinkView;
-import dev.enlace.link.Status;
-import dev.enlace.link.Takedown;
 import dev.enlace.settings.LinkSettings;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A link as clients see it. */
+/** A link as clients and webhooks see it. */
 @Schema(name = "Link")
-record LinkJson(
+public record LinkJson(
     String shortCode,
     String shortUrl,
     String domain,
@@ -30,7 +27,7 @@ record LinkJson(
     @Nullable String reason,
     Takedown.@Nullable Authority deletedBy,
     boolean erased) {
-  static LinkJson of(LinkView link, Domain domain) {
+  public static LinkJson of(LinkView link, Domain domain) {
     String code = link.key().code();
     Takedown takedown = link.takedown();
     return new LinkJson(

@@ -27,7 +27,7 @@ public record LinkPatch(
     return new LinkPatch(SettingsInput.NONE, null, null, null, team, null);
   }
 
-  LinkPatch with(SettingsInput other) {
+  public LinkPatch with(SettingsInput other) {
     return new LinkPatch(other, disabled, reason, owner, team, alias);
   }
 

@@ -29,8 +29,11 @@ public class LinkRetagging {
   private final JdbcClient jdbc;
   private final HistoryWriter history;
   private final TransactionTemplate transaction;
+  private final LinkEvents events;
 
-  LinkRetagging(JdbcClient jdbc, HistoryWriter history, TransactionTemplate transaction) {
+  LinkRetagging(
+      JdbcClient jdbc, HistoryWriter history, TransactionTemplate transaction, LinkEvents events) {
+    this.events = events;
     this.jdbc = jdbc;
     this.history = history;
     this.transaction = transaction;
@@ -83,6 +86,7 @@ public class LinkRetagging {
                   .param(ids)
                   .update();
               history.write(actor, entries, null);
+              events.edited(rows.stream().mapToLong(Row::id).toArray());
               return rows.size();
             }));
   }

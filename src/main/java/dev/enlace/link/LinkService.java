@@ -32,6 +32,7 @@ public class LinkService {
   private final TransactionTemplate transaction;
   private final Counter creations;
   private final Counter collisions;
+  private final LinkEvents events;
 
   LinkService(
       LinkRepository links,
@@ -44,7 +45,9 @@ public class LinkService {
       CodeLookup lookup,
       Passwords passwords,
       TransactionTemplate transaction,
-      MeterRegistry meters) {
+      MeterRegistry meters,
+      LinkEvents events) {
+    this.events = events;
     this.links = links;
     this.grouped = grouped;
     this.ids = ids;
@@ -187,7 +190,7 @@ public class LinkService {
 
   private Optional<Creation> insert(ValidatedLink validated, String code) {
     var key = new LinkKey(validated.domainId(), code);
-    return Optional.ofNullable(links.insertWhereFree(Map.of(key, validated)).get(key))
+    return Optional.ofNullable(events.insertWhereFree(Map.of(key, validated)).get(key))
         .map(id -> created(validated, code, id));
   }
 

@@ -1,6 +1,7 @@
 package dev.enlace.redirect;
 
 import dev.enlace.cache.LinkCache;
+import dev.enlace.cache.LinkKey;
 import dev.enlace.cache.Target;
 import dev.enlace.click.ClickLimits;
 import dev.enlace.click.ClickRecorder;
@@ -80,9 +81,29 @@ class RedirectController implements VisitHandler {
   @Override
   public boolean serves(String sentPath) {
     String path = base.pathBelow(sentPath);
-    int end = path.indexOf('/', 1);
-    return path.startsWith("/")
-        && !Codes.isReserved(path.substring(1, end < 0 ? path.length() : end));
+    return path.startsWith("/") && !Codes.isOwnPath(path.substring(1));
+  }
+
+  /** A deleted link gives way too, so that an admin can get the route back. */
+  @Override
+  public boolean givesWay(Visit visit) {
+    if (!isForYourls(visit)) {
+      return false;
+    }
+    try {
+      Resolution link =
+          links.resolve(
+              new LinkKey(domains.idForVisit(visit.sender().host()), Codes.YOURLS_API),
+              Waits.ALLOWED);
+      return link == null || link.status() == Status.DELETED;
+    } catch (RuntimeException e) {
+      // The route needs Postgres too, and refuses in its own words.
+      return true;
+    }
+  }
+
+  private boolean isForYourls(Visit visit) {
+    return base.pathBelow(visit.path()).equals("/" + Codes.YOURLS_API);
   }
 
   @Override
@@ -93,7 +114,7 @@ class RedirectController implements VisitHandler {
   @Override
   public @Nullable Reply visitFromMemory(Visit visit) {
     try {
-      return visit(visit, Waits.FORBIDDEN);
+      return isForYourls(visit) ? null : visit(visit, Waits.FORBIDDEN);
     } catch (Waits.Needed e) {
       return null;
     }
@@ -195,11 +216,11 @@ class RedirectController implements VisitHandler {
             choice == null ? settings.longUrl() : choice.url(),
             settings,
             link.rest(),
-            visit.query());
+            queryToForward(visit));
     UUID ticket = Tickets.parse(visit.form().get(VisitorPages.TICKET));
     boolean repeated;
     if (target.limited()) {
-      ClickLimits.Verdict verdict = limits.spend(target.id(), ticket);
+      ClickLimits.Verdict verdict = limits.spend(link.key(), target, ticket);
       if (verdict == ClickLimits.Verdict.USED_UP) {
         return notActive(visit, address, link, Status.USED_UP, false);
       }
@@ -213,6 +234,16 @@ class RedirectController implements VisitHandler {
     return redirects.toLink(visit, target, location);
   }
 
+  /** Whoever took the code of YOURLS's route must not be sent the keys of its clients. */
+  private @Nullable String queryToForward(Visit visit) {
+    String query = visit.query();
+    return query != null
+            && isForYourls(visit)
+            && (query.contains("signature=") || query.contains("password="))
+        ? null
+        : query;
+  }
+
   private Reply preview(Visit visit, Resolution link, Waits waits) {
     LinkSettings settings = link.target().settings();
     Map<String, String> places = settings.destinations();
@@ -222,7 +253,9 @@ class RedirectController implements VisitHandler {
     }
     places.replaceAll(
         (field, url) ->
-            field.equals("fallback_url") ? url : locations.of(url, settings, "", visit.query()));
+            field.equals("fallback_url")
+                ? url
+                : locations.of(url, settings, "", queryToForward(visit)));
     return pages.preview(visit, link, places.values().stream().distinct().toList());
   }
 

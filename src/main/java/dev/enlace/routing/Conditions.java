@@ -3,6 +3,8 @@ package dev.enlace.routing;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import io.swagger.v3.oas.annotations.media.ArraySchema;
+import io.swagger.v3.oas.annotations.media.Schema;
 import java.net.InetAddress;
 import java.time.Instant;
 import java.util.HashMap;
@@ -13,8 +15,13 @@ import org.jspecify.annotations.Nullable;
 /** All that are given must hold. A list holds if one of its items does. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record Conditions(
-    @Nullable List<String> system,
-    @Nullable List<String> device,
+    @ArraySchema(
+            schema =
+                @Schema(
+                    allowableValues = {"ios", "android", "windows", "macos", "linux", "chromeos"}))
+        @Nullable List<String> system,
+    @ArraySchema(schema = @Schema(allowableValues = {"mobile", "tablet", "desktop"}))
+        @Nullable List<String> device,
     @Nullable List<String> language,
     @Nullable List<String> country,
     @Nullable List<Network> network,

@@ -38,7 +38,7 @@ public final class Network {
     return first.length > 0 && bits <= 8 * first.length;
   }
 
-  boolean holds(byte[] address) {
+  public boolean holds(byte[] address) {
     int whole = bits / 8;
     return address.length == first.length
         && Arrays.equals(address, 0, whole, first, 0, whole)

@@ -2,10 +2,12 @@ package dev.enlace.routing;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Sends the visitors who meet its conditions to a destination of their own. */
+@Schema(requiredProperties = {"when", "long_url"})
 public record Rule(String name, Conditions when, String longUrl) {
   public Rule {
     name = requireNonNullElse(name, "");

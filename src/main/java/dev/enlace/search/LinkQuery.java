@@ -85,6 +85,12 @@ public final class LinkQuery {
     return this;
   }
 
+  /** Adds a condition that has no parameter of its own. */
+  public LinkQuery and(String condition) {
+    conditions.add(condition);
+    return this;
+  }
+
   LinkQuery withTags(List<String> given, boolean anyCase) {
     List<String> tags =
         given.stream()

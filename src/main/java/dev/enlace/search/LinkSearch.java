@@ -54,7 +54,7 @@ public class LinkSearch {
   public record Request(
       @Schema(description = "Words in the code, title, destination or tags, or a short link")
           @Nullable String q,
-      @Nullable String status,
+      @Schema(implementation = Status.class) @Nullable String status,
       @Schema(description = "Created at or after this date or time") @Nullable String from,
       @Schema(description = "Created before this time, or through this date") @Nullable String to,
       @Schema(allowableValues = {"newest", "oldest", "clicks"}) @Nullable String sort,
@@ -119,7 +119,8 @@ public class LinkSearch {
                 visibleTo(actor).withStatus(null, clock.instant()), Ordering.NEWEST, null, count)));
   }
 
-  private LinkQuery filters(Actor actor, Selection selection, Request request) {
+  /** The links that a list with this request would hold. */
+  public LinkQuery filters(Actor actor, Selection selection, Request request) {
     Status status =
         StringUtils.hasText(request.status())
             ? Texts.choice(request.status(), "status", Status.ACTIVE)
@@ -225,7 +226,10 @@ public class LinkSearch {
     return id > 0 ? query.and("l.id = :id", "id", id) : query.withWords(key.code());
   }
 
-  private @Nullable LinkKey keyIn(String text) {
+  /**
+   * The key in a short link of this service, with or without its scheme. Null if the text is none.
+   */
+  public @Nullable LinkKey keyIn(String text) {
     Matcher address = ADDRESS.matcher(text);
     if (!address.matches()) {
       return null;

@@ -26,14 +26,22 @@ final class FrontDoor extends Handler.Wrapper {
   private final boolean takesVisits;
   private final Lanes lanes;
   private final BaseUrl base;
+  private final CrossOrigin crossOrigin;
   private final Pacer unknownCodes = new Pacer(System::nanoTime);
 
-  FrontDoor(Handler servlets, VisitHandler visits, boolean takesVisits, Lanes lanes, BaseUrl base) {
+  FrontDoor(
+      Handler servlets,
+      VisitHandler visits,
+      boolean takesVisits,
+      Lanes lanes,
+      BaseUrl base,
+      CrossOrigin crossOrigin) {
     super(false, servlets);
     this.visits = visits;
     this.takesVisits = takesVisits;
     this.lanes = lanes;
     this.base = base;
+    this.crossOrigin = crossOrigin;
   }
 
   @Override
@@ -79,6 +87,7 @@ final class FrontDoor extends Handler.Wrapper {
           if (visit) {
             Responses.write(visits.refuse(Responses.visit(request), problem), response, done);
           } else {
+            allowOrigin(request, response);
             Responses.write(problem, response, done);
           }
         };
@@ -99,9 +108,25 @@ final class FrontDoor extends Handler.Wrapper {
     }
   }
 
+  /** For a refusal that never reaches the servlets' filter. */
+  private void allowOrigin(Request request, Response response) {
+    String origin =
+        crossOrigin.allowed(
+            request.getHeaders().get(HttpHeader.ORIGIN),
+            base.pathBelow(request.getHttpURI().getPath()));
+    if (origin != null) {
+      response
+          .getHeaders()
+          .put(HttpHeader.ACCESS_CONTROL_ALLOW_ORIGIN, origin)
+          .put(HttpHeader.ACCESS_CONTROL_EXPOSE_HEADERS, String.join(", ", CrossOrigin.EXPOSED));
+    }
+  }
+
   private void answer(Request request, Response response, Callback done, boolean visit) {
     try {
-      if (visit) {
+      if (visit && visits.givesWay(Responses.visit(request))) {
+        passOn(request, response, done, false);
+      } else if (visit) {
         answerVisit(request, response, done);
       } else if (!super.handle(request, response, done)) {
         Responses.write(Responses.forStatus(404), response, done);

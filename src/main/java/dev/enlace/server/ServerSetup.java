@@ -29,13 +29,16 @@ class ServerSetup implements WebServerFactoryCustomizer<JettyServletWebServerFac
   private final Connections connections;
   private final BaseUrl base;
   private final ServerSettings settings;
+  private final CrossOrigin crossOrigin;
 
   ServerSetup(
       VisitHandler visits,
       Lanes lanes,
       Connections connections,
       BaseUrl base,
-      ServerSettings settings) {
+      ServerSettings settings,
+      CrossOrigin crossOrigin) {
+    this.crossOrigin = crossOrigin;
     this.visits = visits;
     this.lanes = lanes;
     this.connections = connections;
@@ -69,7 +72,8 @@ class ServerSetup implements WebServerFactoryCustomizer<JettyServletWebServerFac
               .forEach(servlets -> servlets.setDecodeAmbiguousURIs(true));
           // Jetty runs a handler on the I/O thread only if the tree cannot change.
           server.setDynamic(false);
-          server.setHandler(new FrontDoor(server.getHandler(), visits, takesVisits, lanes, base));
+          server.setHandler(
+              new FrontDoor(server.getHandler(), visits, takesVisits, lanes, base, crossOrigin));
           // Jetty's own page would name the server and quote the request.
           server.setErrorHandler(
               (request, response, done) -> {

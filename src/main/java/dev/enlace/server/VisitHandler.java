@@ -21,6 +21,12 @@ public interface VisitHandler {
   /** The path is percent-encoded, as it was sent. */
   boolean serves(String path);
 
+  /**
+   * Whether the path is a route's after all, since no link has taken it. Runs on a thread that may
+   * wait.
+   */
+  boolean givesWay(Visit visit);
+
   /** Runs on a thread that may wait. */
   Answer visit(Visit visit);
 

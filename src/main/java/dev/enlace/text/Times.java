@@ -74,4 +74,9 @@ public final class Times {
     }
     return stored;
   }
+
+  /** To the second and with a numeric offset, as PHP writes it. */
+  public static String atom(Instant time) {
+    return time.truncatedTo(ChronoUnit.SECONDS).toString().replace("Z", "+00:00");
+  }
 }

@@ -6,12 +6,11 @@ import static java.util.Objects.requireNonNullElse;
 import dev.enlace.destination.Destination;
 import dev.enlace.problem.Problem;
 import dev.enlace.routing.RoutingValidator;
+import dev.enlace.routing.ShlinkConditions;
 import dev.enlace.visitor.Countries;
-import dev.enlace.visitor.Platform;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -141,47 +140,18 @@ record ForeignRouting(boolean hasCountries, Instant now) {
   }
 
   private void ofShlink(JsonNode rule, List<Map<String, Object>> rules, List<Remark> remarks) {
-    var when = new HashMap<String, Object>();
-    var query = new HashMap<String, @Nullable String>();
-    boolean understood = true;
-    for (JsonNode condition : rule.path("conditions")) {
-      String key = condition.path("matchKey").asString("");
-      String value = condition.path("matchValue").asString("");
-      switch (condition.path("type").asString("")) {
-        case "device" ->
-            understood &=
-                Platform.SYSTEMS.contains(value)
-                    ? when.put("system", List.of(value)) == null
-                    : when.put(
-                                "device",
-                                value.equals("mobile")
-                                    ? List.of("mobile", "tablet")
-                                    : List.of(value))
-                            == null
-                        && Platform.DEVICES.contains(value);
-        case "language" ->
-            understood &= when.put("language", List.of(value.replace('_', '-'))) == null;
-        case "geolocation-country-code" ->
-            understood &= when.put("country", List.of(value)) == null;
-        case "ip-address" ->
-            understood &= when.put("network", List.of(value)) == null && !value.contains("*");
-        case "query-param" -> query.put(key, value);
-        case "any-value-query-param" -> query.put(key, null);
-        case "valueless-query-param" -> query.put(key, "");
-
-        default -> understood = false;
-      }
-    }
-    if (!query.isEmpty()) {
-      when.put("query", query);
-    }
-    if (!understood || when.isEmpty()) {
+    Map<String, Object> when;
+    try {
+      when = ShlinkConditions.read(rule.path("conditions"));
+    } catch (Problem e) {
       remarks.add(
           Remark.loss(
               "rules_left_out",
               "A rule is left out, since Enlace has no such condition, as for a city or a"
                   + " browser."));
-    } else if (when.containsKey("country") && !hasCountries) {
+      return;
+    }
+    if (when.containsKey("country") && !hasCountries) {
       remarks.add(NO_COUNTRIES);
     } else {
       rules.add(Map.of("when", when, "long_url", rule.path("longUrl").asString("")));

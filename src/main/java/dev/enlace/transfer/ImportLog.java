@@ -7,6 +7,8 @@ import dev.enlace.account.Actor;
 import dev.enlace.account.Directory;
 import dev.enlace.audit.Audit;
 import dev.enlace.limit.MemoryBudget;
+import dev.enlace.outbox.Event;
+import dev.enlace.outbox.Outbox;
 import dev.enlace.postgres.Timestamps;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
@@ -22,11 +24,13 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Service;
+import org.springframework.transaction.support.TransactionTemplate;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -63,7 +67,7 @@ public class ImportLog {
       long id,
       String account,
       @Nullable String name,
-      String state,
+      @Schema(allowableValues = {"running", "done", "interrupted"}) String state,
       Instant startedAt,
       long total,
       long created,
@@ -79,6 +83,8 @@ public class ImportLog {
   private final Clock clock;
   private final MemoryBudget memory;
   private final MeterRegistry meters;
+  private final Outbox outbox;
+  private final TransactionTemplate transaction;
   private final AtomicLong remaining = new AtomicLong();
 
   ImportLog(
@@ -87,7 +93,11 @@ public class ImportLog {
       Audit audit,
       Clock clock,
       MemoryBudget memory,
-      MeterRegistry meters) {
+      MeterRegistry meters,
+      Outbox outbox,
+      TransactionTemplate transaction) {
+    this.transaction = transaction;
+    this.outbox = outbox;
     this.directory = directory;
     this.audit = audit;
     this.memory = memory;
@@ -179,7 +189,7 @@ public class ImportLog {
             .single();
     audit.record(actor.name(), "import.started", "import " + id, total + " links");
     remaining.addAndGet(total);
-    return new Entry(id, total);
+    return new Entry(actor, id, total);
   }
 
   private void count(Counts before, Counts after) {
@@ -202,6 +212,7 @@ public class ImportLog {
 
   /** One running import. Closed before it has finished, it is recorded as interrupted. */
   final class Entry implements AutoCloseable {
+    private final Actor actor;
     private final long id;
     private final long total;
     private Counts counts = Counts.NONE;
@@ -210,7 +221,8 @@ public class ImportLog {
     private long loggedAt = clock.millis();
     private boolean finished;
 
-    private Entry(long id, long total) {
+    private Entry(Actor actor, long id, long total) {
+      this.actor = actor;
       this.id = id;
       this.total = total;
     }
@@ -249,7 +261,13 @@ public class ImportLog {
     }
 
     ImportReport finish(ImportReport report) {
-      write("done", JsonMapper.shared().writeValueAsString(report));
+      transaction.executeWithoutResult(
+          status -> {
+            write("done", JsonMapper.shared().writeValueAsString(report));
+            outbox.add(
+                Event.IMPORT_FINISHED,
+                () -> Stream.of(new Outbox.Item(0, one(actor, "null::text", id))));
+          });
       finished = true;
       log.info(
           "Import {} is done: {} created, {} unchanged, {} rejected",

@@ -7,16 +7,19 @@ import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.util.List;
 import org.springframework.stereotype.Component;
 
-/** Answers a refusal from outside a controller: as a page where people browse, and else as JSON. */
+/**
+ * Answers a refusal from outside a controller: in its front end's own format, or else as the API's.
+ */
 @Component
 public class Refusals {
-  private final ProblemPages pages;
+  private final List<ProblemFormat> formats;
   private final BaseUrl base;
 
-  Refusals(ProblemPages pages, BaseUrl base) {
-    this.pages = pages;
+  Refusals(List<ProblemFormat> formats, BaseUrl base) {
+    this.formats = formats;
     this.base = base;
   }
 
@@ -26,10 +29,12 @@ public class Refusals {
         request.getAttribute(RequestDispatcher.ERROR_REQUEST_URI) instanceof String first
             ? first
             : request.getRequestURI();
-    if (pages.serves(base.pathBelow(sent))) {
-      pages.show(problem, request, response);
-    } else {
-      Servlets.write(problem, response);
+    for (ProblemFormat format : formats) {
+      if (format.serves(base.pathBelow(sent))) {
+        format.show(problem, request, response);
+        return;
+      }
     }
+    Servlets.write(problem, response);
   }
 }

@@ -32,11 +32,17 @@ public final class Servlets {
   }
 
   public static void write(Problem problem, HttpServletResponse response) throws IOException {
-    byte[] json = problem.json().getBytes(UTF_8);
     writeHead(problem, response);
-    response.setContentType(MediaType.APPLICATION_PROBLEM_JSON_VALUE);
-    response.setContentLength(json.length);
-    response.getOutputStream().write(json);
+    write(MediaType.APPLICATION_PROBLEM_JSON_VALUE, problem.json(), response);
+  }
+
+  /** A whole body, in UTF-8. */
+  public static void write(String contentType, String body, HttpServletResponse response)
+      throws IOException {
+    byte[] bytes = body.getBytes(UTF_8);
+    response.setContentType(contentType);
+    response.setContentLength(bytes.length);
+    response.getOutputStream().write(bytes);
   }
 
   public static Download download(HttpServletResponse response) {

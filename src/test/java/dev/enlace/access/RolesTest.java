@@ -81,6 +81,20 @@ class RolesTest {
       PATCH  /api/tags/{tag}                   401 403 404 404 200 200 200 {"name":"renamed"}
       DELETE /api/tags/{tag}                   401 403 404 404 204 204 204
       GET    /api/blocked-hosts/{host}/impact  401 403 403 403 403 403 200
+      GET    /api/version                      401 200 200 200 200 200 200
+      GET    /api/webhooks                     401 403 403 403 403 403 200
+      POST   /api/webhooks                     401 403 403 403 403 403 400 {}
+      GET    /api/webhooks/{id}                401 403 403 403 403 403 404
+      PATCH  /api/webhooks/{id}                401 403 403 403 403 403 404 {}
+      DELETE /api/webhooks/{id}                401 403 403 403 403 403 404
+      POST   /api/webhooks/{id}/test           401 403 403 403 403 403 404
+      POST   /api/webhooks/{id}/retry          401 403 403 403 403 403 404
+      GET    /api/webhooks/{id}/deliveries     401 403 403 403 403 403 404
+      POST   /api/webhooks/{id}/deliveries/{delivery}/retry 401 403 403 403 403 403 404
+      GET    /console/admin/webhooks           302 403 403 403 403 403 200
+      POST   /console/admin/webhooks           401 403 403 403 403 403 400 url=
+      GET    /console/admin/webhooks/{id}      302 403 403 403 403 403 404
+      POST   /console/admin/webhooks/{id}      401 403 403 403 403 403 404 do=test
       GET    /console                          302 302 200 200 200 200 200
       GET    /console/                         302 302 200 200 200 200 200
       POST   /console                          401 403 302 302 302 302 302 long_url=https://example.com/
@@ -178,6 +192,7 @@ class RolesTest {
                 .replace("{name}", "roles-new")
                 .replace("{team}", "roles-new")
                 .replace("{id}", "999999")
+                .replace("{delivery}", "1")
                 .replace("{host}", "roles.example");
         Answer answer =
             (path.startsWith("/console") ? sessions : callers)
@@ -200,7 +215,8 @@ class RolesTest {
         .getHandlerMethods()
         .forEach(
             (route, handler) -> {
-              if (handler.getBeanType().getName().startsWith("dev.enlace")) {
+              // Those two take their keys in other ways, and have tests of their own.
+              if (handler.getBeanType().getName().matches("dev[.]enlace[.](?!shlink|yourls).*")) {
                 String method =
                     route.getMethodsCondition().getMethods().stream()
                         .map(Enum::name)

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.enlace.support.Client;
 import dev.enlace.support.Node;
+import dev.enlace.support.Receiver;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -88,5 +89,29 @@ class PeoplePagesTest extends Pages {
 
     assertThat(node.admin().get("/urls?q=still-mine").each("items", "owner"))
         .containsExactly("admin");
+  }
+
+  @Test
+  void anAdminAddsAWebhookTestsItAndSeesWhyItDidNotArrive() throws IOException {
+    try (var receiver = new Receiver()) {
+      signIn("/admin/webhooks");
+      find("[name='link.clicks']").click();
+      enter("#new [name=url]", receiver.url());
+      String secret = find("#issued").getText();
+      inspect("webhooks");
+      assertThat(secret).startsWith("whsec_");
+      press(".rows a");
+      press("[value=test]");
+      assertThat(find("#notice").getText()).contains("did not arrive", "private");
+      press("[name=delivery]");
+      assertThat(find("#deliveries").getText()).contains("webhook.test", "attempt 2");
+      inspect("webhook");
+      find("[name='link.created']").click();
+      press("[value=save]");
+      assertThat(node.admin().get("/api/webhooks").json().at("/items/0/events").toString())
+          .isEqualTo("[\"link.updated\",\"link.deleted\",\"import.finished\"]");
+      confirm("#remove button");
+      assertThat(find(".empty").getText()).contains("no webhooks");
+    }
   }
 }

@@ -127,10 +127,14 @@ public record Client(int port, Map<String, String> headers) {
   }
 
   public Answer send(String method, String path, String body) {
-    return send(method, path, HttpRequest.BodyPublishers.ofString(body));
+    return send(method, path, HttpRequest.BodyPublishers.ofString(body), body);
   }
 
   public Answer send(String method, String path, HttpRequest.BodyPublisher body) {
+    return send(method, path, body, null);
+  }
+
+  private Answer send(String method, String path, HttpRequest.BodyPublisher body, String text) {
     var request =
         HttpRequest.newBuilder(URI.create("http://localhost:" + port + path))
             .timeout(Duration.ofSeconds(60))
@@ -140,7 +144,9 @@ public record Client(int port, Map<String, String> headers) {
     }
     headers.forEach(request::setHeader);
     var response = HTTP.sendAsync(request.build(), HttpResponse.BodyHandlers.ofByteArray()).join();
-    return new Answer(response.statusCode(), response.headers().map(), response.body());
+    var answer = new Answer(response.statusCode(), response.headers().map(), response.body());
+    ApiContract.check(method, path, text, answer);
+    return answer;
   }
 
   /** A GET written byte for byte, for what browsers send and the JDK's client refuses to. */

@@ -20,7 +20,6 @@ public record Jar(Process process, Path log, Client http) implements AutoCloseab
     var builder =
         new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
                 "-Xmx256m",
                 "-XX:TieredStopAtLevel=1",
                 "-jar",
@@ -43,6 +42,7 @@ public record Jar(Process process, Path log, Client http) implements AutoCloseab
         .ignoreExceptions()
         .until(() -> !process.isAlive() || http.get("/actuator/health/readiness").status() == 200);
     assertThat(process.isAlive()).as(Files.readString(log)).isTrue();
+    ApiContract.load(http);
     return this;
   }
 

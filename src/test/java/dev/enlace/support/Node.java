@@ -37,7 +37,7 @@ public record Node(
   /** A node in local mode for the tests that need no settings or failures of their own. */
   public static synchronized Node shared() {
     if (shared == null) {
-      shared = start(Database.create());
+      shared = start(Database.create(), "enlace.cors.origins=HTTPS://App.example:443/");
     }
     return shared;
   }
@@ -70,12 +70,11 @@ public record Node(
                         "fakeClock", Clock.class, () -> clock, bean -> bean.setPrimary(true)))
             .registerShutdownHook(false)
             .run(all.values().toArray(String[]::new));
-    return new Node(
-        context,
-        database,
-        clock,
+    var http =
         new Client(
-            context.getEnvironment().getRequiredProperty("local.server.port", Integer.class)));
+            context.getEnvironment().getRequiredProperty("local.server.port", Integer.class));
+    ApiContract.load(http);
+    return new Node(context, database, clock, http);
   }
 
   public Client admin() {

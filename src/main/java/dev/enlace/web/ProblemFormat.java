@@ -4,12 +4,13 @@ import dev.enlace.problem.Problem;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
 
-/** A front end that shows its refusals as pages. */
-public interface ProblemPages {
+/** A front end that has its own way to show a refusal. */
+public interface ProblemFormat {
   /** Whether the path, below the base path, is this front end's. */
   boolean serves(String path);
 
   void show(Problem problem, HttpServletRequest request, HttpServletResponse response)
-      throws ServletException;
+      throws ServletException, IOException;
 }

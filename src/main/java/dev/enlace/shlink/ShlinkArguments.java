@@ -1,0 +1,78 @@
+package dev.enlace.shlink;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.enlace.access.Authenticator;
+import dev.enlace.account.Actor;
+import dev.enlace.web.Servlets;
+import jakarta.servlet.http.HttpServletRequest;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.MethodParameter;
+import org.springframework.stereotype.Component;
+import org.springframework.web.bind.support.WebDataBinderFactory;
+import org.springframework.web.context.request.NativeWebRequest;
+import org.springframework.web.method.support.HandlerMethodArgumentResolver;
+import org.springframework.web.method.support.ModelAndViewContainer;
+import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
+
+/**
+ * Gives Shlink's routes their {@link Actor} and their {@link Body}. Those come first: a look at a
+ * parameter would read a body as a form.
+ */
+@Component
+class ShlinkArguments implements WebMvcConfigurer, HandlerMethodArgumentResolver {
+  static final String ROOT = "/rest/v{version}";
+  private static final String HEADER = "X-Api-Key";
+
+  private final Authenticator authenticator;
+
+  ShlinkArguments(Authenticator authenticator) {
+    this.authenticator = authenticator;
+  }
+
+  @Override
+  public void addArgumentResolvers(List<HandlerMethodArgumentResolver> resolvers) {
+    resolvers.add(this);
+  }
+
+  @Override
+  public boolean supportsParameter(MethodParameter parameter) {
+    return parameter.getContainingClass().getPackage().equals(ShlinkArguments.class.getPackage())
+        && (parameter.getParameterType() == Actor.class
+            || parameter.getParameterType() == Body.class);
+  }
+
+  @Override
+  public Object resolveArgument(
+      MethodParameter parameter,
+      @Nullable ModelAndViewContainer model,
+      NativeWebRequest web,
+      @Nullable WebDataBinderFactory binders)
+      throws IOException {
+    HttpServletRequest request = requireNonNull(web.getNativeRequest(HttpServletRequest.class));
+    if (parameter.getParameterType() == Body.class) {
+      return Body.read(request.getInputStream());
+    }
+    boolean inQuery =
+        request.getRequestURI().endsWith("/short-urls/shorten")
+            && request.getMethod().equals("GET");
+    String key =
+        inQuery && request.getParameter("apiKey") != null
+            ? request.getParameter("apiKey")
+            : request.getHeader(HEADER);
+    if (key == null || key.isBlank()) {
+      throw new ShlinkProblem(
+          401,
+          "missing-authentication",
+          "Invalid authorization",
+          inQuery
+              ? "This needs a key. Send it as the parameter apiKey."
+              : "This needs a key. Send it in the header " + HEADER + ".",
+          inQuery ? Map.of("param", "apiKey") : Map.of("expectedHeaders", List.of(HEADER)));
+    }
+    return authenticator.withKey(key, Servlets.sender(request)).getPrincipal();
+  }
+}

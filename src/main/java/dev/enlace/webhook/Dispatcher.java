@@ -1,0 +1,145 @@
+package dev.enlace.webhook;
+
+import dev.enlace.freshness.Heartbeat;
+import dev.enlace.outbox.Outbox;
+import dev.enlace.outbox.Subscription;
+import dev.enlace.postgres.Failures;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.stream.Stream;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
+import org.springframework.stereotype.Component;
+
+/**
+ * Delivers the messages that are due, from every node.
+ *
+ * <p>A timer gives each webhook a sender of its own, which takes a round of messages, posts a few
+ * at once and records what became of them. No connection to Postgres is held meanwhile. Rounds grow
+ * while the receiver is quick. After a round in which nothing arrived the sender ends until the
+ * next tick, so a dead receiver gets a trickle. If the node dies, its round is sent again once the
+ * lease has passed.
+ */
+@Component
+class Dispatcher implements AutoCloseable {
+  static final int AT_ONCE = 4;
+  private static final int LARGEST_ROUND = 256;
+
+  /** What a round has not begun by then is put back. */
+  private static final Duration ROUND = Duration.ofSeconds(2);
+
+  private final Outbox outbox;
+  private final MessageQueue queue;
+  private final WebhookClient client;
+  private final Heartbeat heartbeat;
+  private final Failures failures;
+  private final Duration lease;
+  private final Counter delivered;
+  private final Counter failed;
+  private final Set<Long> sending = ConcurrentHashMap.newKeySet();
+
+  /** Bounded by the number of webhooks, each of which uses {@link #AT_ONCE} threads at most. */
+  private final ExecutorService threads = Executors.newCachedThreadPool(daemons());
+
+  Dispatcher(
+      Outbox outbox,
+      MessageQueue queue,
+      WebhookClient client,
+      Heartbeat heartbeat,
+      Failures failures,
+      WebhookSettings settings,
+      MeterRegistry meters) {
+    this.outbox = outbox;
+    this.queue = queue;
+    this.client = client;
+    this.heartbeat = heartbeat;
+    this.failures = failures;
+    this.lease = settings.timeout().plus(ROUND.multipliedBy(2));
+    this.delivered = meters.counter("enlace.webhook.attempts", "result", "delivered");
+    this.failed = meters.counter("enlace.webhook.attempts", "result", "failed");
+  }
+
+  private static CustomizableThreadFactory daemons() {
+    var factory = new CustomizableThreadFactory("enlace-webhook-");
+    factory.setDaemon(true);
+    return factory;
+  }
+
+  @Scheduled(fixedDelay = 250)
+  void wake() {
+    for (Subscription webhook : outbox.subscriptions()) {
+      if (!heartbeat.isFailing() && sending.add(webhook.id())) {
+        threads.execute(() -> drain(webhook));
+      }
+    }
+  }
+
+  private void drain(Subscription webhook) {
+    try {
+      int size = AT_ONCE;
+      while (size > 0 && outbox.subscriptions().contains(webhook) && !threads.isShutdown()) {
+        size = round(webhook, size);
+      }
+    } catch (RuntimeException e) {
+      if (!threads.isShutdown()) {
+        failures.explain(e);
+      }
+    } finally {
+      sending.remove(webhook.id());
+    }
+  }
+
+  /** Returns the size of the next round, or 0 for none. */
+  private int round(Subscription webhook, int size) {
+    long end = System.nanoTime() + ROUND.toNanos();
+    var left = new ConcurrentLinkedQueue<>(queue.take(webhook.id(), size, lease));
+    if (left.isEmpty()) {
+      return 0;
+    }
+    var attempts = new ConcurrentLinkedQueue<Attempt>();
+    Runnable work =
+        () -> {
+          Message next = left.poll();
+          while (next != null) {
+            attempts.add(client.send(webhook, next));
+            next = System.nanoTime() - end < 0 ? left.poll() : null;
+          }
+        };
+    List<CompletableFuture<Void>> helpers =
+        Stream.generate(() -> CompletableFuture.runAsync(work, threads))
+            .limit(Math.min(AT_ONCE, left.size()) - 1L)
+            .toList();
+    work.run();
+    helpers.forEach(CompletableFuture::join);
+    record(webhook, List.copyOf(attempts));
+    queue.putBack(left);
+    if (attempts.stream().allMatch(attempt -> attempt.error() != null)) {
+      return 0;
+    }
+    return Math.min(
+        LARGEST_ROUND, Math.max(AT_ONCE, left.isEmpty() ? 4 * attempts.size() : attempts.size()));
+  }
+
+  /** Sends one message on the caller's thread, due or not. Returns the attempt's id. */
+  long sendNow(Subscription webhook, Message message) {
+    return record(webhook, List.of(client.send(webhook, message))).get(0);
+  }
+
+  private List<Long> record(Subscription webhook, List<Attempt> attempts) {
+    attempts.forEach(attempt -> (attempt.error() == null ? delivered : failed).increment());
+    return queue.record(webhook.id(), attempts);
+  }
+
+  @Override
+  public void close() {
+    threads.shutdownNow();
+  }
+}

@@ -1,0 +1,242 @@
+package dev.enlace.webhook;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.enlace.access.Secrets;
+import dev.enlace.account.Actor;
+import dev.enlace.audit.Audit;
+import dev.enlace.destination.Destination;
+import dev.enlace.freshness.Heartbeat;
+import dev.enlace.outbox.Event;
+import dev.enlace.outbox.Subscription;
+import dev.enlace.postgres.Timestamps;
+import dev.enlace.problem.ErrorCode;
+import dev.enlace.problem.Problem;
+import dev.enlace.text.Texts;
+import dev.enlace.text.Times;
+import io.swagger.v3.oas.annotations.media.ArraySchema;
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Service;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** Adds, changes and removes webhooks. Only admins may. */
+@Service
+public class Webhooks {
+  static final int MOST = 20;
+  private static final int LONGEST_URL = 2000;
+
+  private static final String SELECT =
+      """
+      select w.*, (select count(*) from webhook_messages where webhook_id = w.id and state = 'waiting') as waiting,
+        (select count(*) from webhook_messages where webhook_id = w.id and state = 'failed' and type <> 'webhook.test') as failed
+      from webhooks w
+      """;
+
+  /** A new webhook. With no {@code events}, it gets all that there are today. */
+  @Schema(name = "NewWebhook", requiredProperties = "url")
+  public record NewWebhook(
+      @Nullable String url,
+      @ArraySchema(schema = @Schema(implementation = Event.class)) @Nullable List<String> events) {}
+
+  /** What is null stays as it is. */
+  @Schema(name = "WebhookPatch")
+  public record Patch(
+      @Nullable String url,
+      @ArraySchema(schema = @Schema(implementation = Event.class)) @Nullable List<String> events,
+      @Nullable Boolean disabled) {}
+
+  /**
+   * A webhook's record. The {@code secret} is there only in the answer that makes it.
+   *
+   * @param failed the events that it has given up on, which can still be sent again
+   */
+  @Schema(name = "Webhook")
+  public record View(
+      long id,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String secret,
+      String url,
+      List<Event> events,
+      boolean disabled,
+      long waiting,
+      long failed,
+      String createdBy,
+      Instant createdAt) {
+    @Override
+    public String toString() {
+      return "Webhook " + id;
+    }
+  }
+
+  private final JdbcClient jdbc;
+  private final TransactionTemplate transaction;
+  private final Heartbeat heartbeat;
+  private final Audit audit;
+  private final Clock clock;
+
+  Webhooks(
+      JdbcClient jdbc,
+      TransactionTemplate transaction,
+      Heartbeat heartbeat,
+      Audit audit,
+      Clock clock) {
+    this.jdbc = jdbc;
+    this.transaction = transaction;
+    this.heartbeat = heartbeat;
+    this.audit = audit;
+    this.clock = clock;
+  }
+
+  /**
+   * The same request with the same secret seed gives the same webhook again, and makes no second.
+   */
+  public View create(Actor actor, NewWebhook request, @Nullable String seed) {
+    actor.requireAdmin();
+    Destination url = url(request.url());
+    String[] events =
+        events(
+            requireNonNullElse(
+                request.events(), Stream.of(Event.values()).map(Event::text).toList()));
+    String secret =
+        "whsec_"
+            + Base64.getEncoder()
+                .encodeToString(
+                    HexFormat.of().parseHex(Secrets.from(seed, url.url() + List.of(events))));
+    transaction.executeWithoutResult(
+        status -> {
+          jdbc.sql("lock table webhooks in exclusive mode").update();
+          if (jdbc.sql("select count(*) from webhooks where secret <> ?")
+                  .param(secret)
+                  .query(Long.class)
+                  .single()
+              >= MOST) {
+            throw new Problem(
+                ErrorCode.LIMIT_REACHED, "There are " + MOST + " webhooks already. Remove one.");
+          }
+          audit.recordUpdate(
+              actor.name(),
+              "webhook.added",
+              url.host(),
+              String.join(", ", events),
+              jdbc.sql(
+                      "insert into webhooks (url, events, secret, created_by, created_at) values"
+                          + " (?, ?, ?, ?, ?) on conflict do nothing")
+                  .params(
+                      Arrays.asList(
+                          url.url(),
+                          events,
+                          secret,
+                          actor.name(),
+                          Timestamps.sql(Times.now(clock)))));
+        });
+    heartbeat.awaitPoll();
+    return jdbc.sql(SELECT + "where secret = ?")
+        .param(secret)
+        .query((row, n) -> read(row, secret))
+        .single();
+  }
+
+  public List<View> list(Actor actor) {
+    actor.requireAdmin();
+    return jdbc.sql(SELECT + "order by id").query((row, n) -> read(row, null)).list();
+  }
+
+  public View get(Actor actor, long id) {
+    actor.requireAdmin();
+    return jdbc.sql(SELECT + "where id = ?")
+        .param(id)
+        .query((row, n) -> read(row, null))
+        .optional()
+        .orElseThrow(() -> noSuch(id));
+  }
+
+  public View change(Actor actor, long id, Patch patch) {
+    View old = get(actor, id);
+    String url = patch.url() == null ? null : url(patch.url()).url();
+    String[] events = patch.events() == null ? null : events(patch.events());
+    audit.recordUpdate(
+        actor.name(),
+        patch.disabled() == null
+            ? "webhook.changed"
+            : patch.disabled() ? "webhook.disabled" : "webhook.enabled",
+        url(requireNonNullElse(url, old.url())).host(),
+        events == null ? null : String.join(", ", events),
+        jdbc.sql(
+                "update webhooks set url = coalesce(?, url), events = coalesce(?, events), disabled"
+                    + " = coalesce(?, disabled) where id = ?")
+            .params(Arrays.asList(url, events, patch.disabled(), id)));
+    heartbeat.awaitPoll();
+    return get(actor, id);
+  }
+
+  /** Its events go with it. */
+  public void remove(Actor actor, long id) {
+    String host = url(get(actor, id).url()).host();
+    audit.recordUpdate(
+        actor.name(),
+        "webhook.removed",
+        host,
+        null,
+        jdbc.sql("delete from webhooks where id = ?").param(id));
+    heartbeat.awaitPoll();
+  }
+
+  static Problem noSuch(long id) {
+    return new Problem(ErrorCode.NOT_FOUND, "No webhook has the id " + id + ".");
+  }
+
+  private static Destination url(@Nullable String text) {
+    Destination url = Destination.parse(Texts.required(text, "url", LONGEST_URL), "url");
+    try {
+      new URI(url.url()).parseServerAuthority();
+    } catch (URISyntaxException e) {
+      throw Problem.inField(
+          ErrorCode.INVALID_URL,
+          "url",
+          "has a character that cannot be sent, at place "
+              + (e.getIndex() + 1)
+              + ". Percent-encode it.");
+    }
+    return url;
+  }
+
+  private static String[] events(List<String> names) {
+    if (names.isEmpty()) {
+      throw Problem.invalid("events", "must hold at least one event.");
+    }
+    return names.stream()
+        .map(Event::named)
+        .distinct()
+        .sorted()
+        .map(Event::text)
+        .toArray(String[]::new);
+  }
+
+  private static View read(ResultSet row, @Nullable String secret) throws SQLException {
+    Subscription webhook = Subscription.read(row, 0);
+    return new View(
+        webhook.id(),
+        secret,
+        webhook.url(),
+        List.copyOf(webhook.events()),
+        row.getBoolean("disabled"),
+        row.getLong("waiting"),
+        row.getLong("failed"),
+        row.getString("created_by"),
+        requireNonNull(Timestamps.read(row, "created_at")));
+  }
+}
