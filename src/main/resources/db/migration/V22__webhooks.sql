@@ -24,6 +24,8 @@ create table webhook_messages (
   created_at timestamptz not null,
   state      text not null default 'waiting' check (state in ('waiting', 'delivered', 'failed')),
   attempts   integer not null default 0,
+  -- How far its back-off has come. An attempt on request does not move it.
+  step       integer not null default 0,
   -- Of a waiting message, when it may be sent next. Of any other, when it was last sent.
   due_at     timestamptz not null
 );

@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  * Input.
  */
 record InputSchemas(OpenAPI api, RecordSchemas records) {
+  private static final Set<String> NEVER_CLEARED = Set.of("long_url");
+
   void apply() {
     List<Operation> operations =
         Stream.of(api.getPaths(), api.getWebhooks())
@@ -67,7 +69,9 @@ record InputSchemas(OpenAPI api, RecordSchemas records) {
       Schemas.properties(input)
           .replaceAll(
               (field, schema) ->
-                  required.contains(field) ? Schemas.withoutNull(schema) : Schemas.orNull(schema));
+                  required.contains(field) || NEVER_CLEARED.contains(field)
+                      ? Schemas.withoutNull(schema)
+                      : Schemas.orNull(schema));
       input.setRequired(required);
       input.setAdditionalProperties(false);
       redirect.accept(input);

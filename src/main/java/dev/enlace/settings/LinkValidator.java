@@ -8,6 +8,7 @@ import dev.enlace.problem.Problem;
 import dev.enlace.routing.RoutingValidator;
 import dev.enlace.text.Texts;
 import dev.enlace.text.Times;
+import java.text.Normalizer;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.HashSet;
@@ -234,5 +235,18 @@ public class LinkValidator {
       throw Problem.invalid("ttl_seconds", "must end in the years 1 to 9999.");
     }
     return now.plusSeconds(ttlSeconds);
+  }
+
+  /** A page's title as a browser extension finds it, made into one that is valid. */
+  public static @Nullable String fitTitle(@Nullable String text) {
+    return text == null
+        ? null
+        : Normalizer.normalize(text, Normalizer.Form.NFC)
+            .replaceAll("[\\p{Cc}\\p{Cs} ]+", " ")
+            .strip()
+            .codePoints()
+            .limit(LONGEST_TITLE)
+            .collect(StringBuilder::new, StringBuilder::appendCodePoint, StringBuilder::append)
+            .toString();
   }
 }

@@ -1,14 +1,17 @@
 package dev.enlace.shlink;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
+import dev.enlace.routing.Queries;
 import dev.enlace.text.Times;
-import java.io.InputStream;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
 import org.apache.commons.lang3.BooleanUtils;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.LinkedMultiValueMap;
 import org.springframework.util.MultiValueMap;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
@@ -22,10 +25,15 @@ import tools.jackson.databind.node.ObjectNode;
  * flag may be in quotes.
  */
 record Body(JsonNode json) {
-  /** Whatever type the request names: Shlink does not look at it either. */
-  static Body read(InputStream in) {
+  /** A form, or else JSON, whatever type the request names: curl calls any body a form. */
+  static Body read(String text) {
+    if (text.matches("(?s)[\\w%\\[\\]]+=.*")) {
+      var form = new LinkedMultiValueMap<String, String>();
+      Queries.forEach(text, (name, value) -> form.add(name, requireNonNullElse(value, "")));
+      return of(form);
+    }
     try {
-      JsonNode json = JsonMapper.shared().readTree(in);
+      JsonNode json = JsonMapper.shared().readTree(text);
       if (json.isObject()) {
         return new Body(json);
       }
@@ -97,7 +105,13 @@ record Body(JsonNode json) {
   }
 
   @Nullable Instant time(String field) {
-    return Times.bound(text(field), field, ZoneOffset.UTC, false);
+    return Times.bound(
+        text(field) == null
+            ? null
+            : required(field).replaceFirst("(?<=:\\d\\d[+ -]\\d\\d)(?=\\d\\d$)", ":"),
+        field,
+        ZoneOffset.UTC,
+        false);
   }
 
   /** Empty if it is absent. */

@@ -1,5 +1,7 @@
 package dev.enlace.shlink;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.enlace.account.Actor;
 import dev.enlace.link.LinkEditor;
 import dev.enlace.link.LinkPatch;
@@ -10,12 +12,14 @@ import dev.enlace.routing.ShlinkConditions;
 import dev.enlace.settings.SettingFields;
 import dev.enlace.settings.SettingsInput;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** A link's rules in Shlink's shape. */
 @Component
@@ -63,15 +67,11 @@ class RedirectRules {
   Map<String, Object> set(Actor actor, LinkView link, Body body) {
     var rules = new ArrayList<Rule>();
     for (JsonNode given : body.list("redirectRules")) {
-      Map<String, Object> fields =
-          Map.of(
-              "when",
-              ShlinkConditions.read(given.path("conditions")),
-              "long_url",
-              given.path("longUrl").asString(""));
-      Rule rule = SettingFields.from(Map.of("rules", List.of(fields))).rules().get(0);
-      rules.add(withItsName(rule, link.settings().rules(), rules));
+      rules.add(
+          rule(
+              ShlinkConditions.read(given.path("conditions")), given.path("longUrl").asString("")));
     }
+    link.settings().rules().forEach(stored -> putBack(stored, rules));
     return json(
         editor.patch(
             actor,
@@ -80,19 +80,36 @@ class RedirectRules {
             LinkPatch.NONE.with(SettingsInput.NONE.with("rules", rules))));
   }
 
+  private static Rule rule(Map<String, Object> when, String url) {
+    return SettingFields.from(Map.of("rules", List.of(Map.of("when", when, "long_url", url))))
+        .rules()
+        .get(0);
+  }
+
   /**
-   * Shlink's rules have no names, and analytics count by them. So a rule that has not changed keeps
-   * the one that it was given.
+   * Where a stored rule comes back as it was shown, it stays one rule and keeps its name, which
+   * analytics count by.
    */
-  private static Rule withItsName(Rule rule, List<Rule> stored, List<Rule> earlier) {
-    return stored.stream()
-        .filter(
-            old ->
-                old.when().equals(rule.when())
-                    && old.longUrl().equals(rule.longUrl())
-                    && !old.name().matches("rule \\d+")
-                    && !earlier.contains(old))
-        .findFirst()
-        .orElse(rule);
+  private static void putBack(Rule stored, List<Rule> given) {
+    List<Rule> shown = new ArrayList<>();
+    for (List<ShlinkConditions.Condition> conditions :
+        requireNonNullElse(
+            ShlinkConditions.write(stored.when()), List.<List<ShlinkConditions.Condition>>of())) {
+      shown.add(
+          rule(
+              ShlinkConditions.read(
+                  JsonMapper.shared()
+                      .valueToTree(conditions.stream().map(RedirectRules::json).toList())),
+              stored.longUrl()));
+    }
+    int place = shown.isEmpty() ? -1 : Collections.indexOfSubList(given, shown);
+    if (place >= 0) {
+      given.subList(place, place + shown.size()).clear();
+      given.add(
+          place,
+          stored.name().matches("rule \\d+")
+              ? new Rule("", stored.when(), stored.longUrl())
+              : stored);
+    }
   }
 }

@@ -1,5 +1,6 @@
 package dev.enlace.shlink;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.enlace.access.Authenticator;
@@ -54,7 +55,7 @@ class ShlinkArguments implements WebMvcConfigurer, HandlerMethodArgumentResolver
       throws IOException {
     HttpServletRequest request = requireNonNull(web.getNativeRequest(HttpServletRequest.class));
     if (parameter.getParameterType() == Body.class) {
-      return Body.read(request.getInputStream());
+      return Body.read(new String(request.getInputStream().readAllBytes(), UTF_8));
     }
     boolean inQuery =
         request.getRequestURI().endsWith("/short-urls/shorten")

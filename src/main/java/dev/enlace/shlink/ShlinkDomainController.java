@@ -65,15 +65,12 @@ class ShlinkDomainController {
     String host = shortUrls.hostOrDefault(body.required("domain"));
     Integer id = domains.find(Hosts.typed(host, "domain"));
     String present = id == null ? null : domains.byId(id).settings().notFoundUrl();
-    // Clients send both, also when someone has changed only one.
-    List<@Nullable String> changed =
-        NOT_FOUND.stream()
-            .filter(body::has)
-            .map(body::text)
-            .filter(page -> !Objects.equals(page, present))
-            .distinct()
-            .toList();
-    if (changed.size() > 1) {
+    // Clients send both, also when only one is set.
+    List<String> given =
+        NOT_FOUND.stream().map(body::text).filter(Objects::nonNull).distinct().toList();
+
+    boolean cleared = given.isEmpty() && NOT_FOUND.stream().anyMatch(body::has);
+    if (given.size() > 1) {
       throw Problem.invalid(
           NOT_FOUND.get(1),
           "must be the same as "
@@ -82,7 +79,12 @@ class ShlinkDomainController {
     }
     var settings =
         new DomainSettings(
-            body.text(ROOT), changed.isEmpty() ? present : changed.get(0), null, false, null, null);
+            body.text(ROOT),
+            cleared ? null : given.isEmpty() ? present : given.get(0),
+            null,
+            false,
+            null,
+            null);
     Domain domain =
         id == null
             ? registry.add(actor, host, settings)

@@ -214,6 +214,11 @@ class ShortUrlController {
       @PathVariable String path,
       @RequestParam(required = false) @Nullable String domain) {
     if (endsIn(path, VISITS)) {
+      if (shortUrls.lookUp(actor, path.substring(1), domain).isPresent()) {
+        throw ShlinkProblem.unsupported(
+            "A link's own code ends in /visits, so this address could mean two things. Use Enlace's"
+                + " own API or console.");
+      }
       LinkView link = find(actor, path, VISITS, domain);
       corrections.resetClicks(actor, link.key(), version -> true, null);
       return ResponseEntity.ok(Map.of("deletedVisits", link.clicks()));

@@ -11,12 +11,14 @@ import dev.enlace.listing.Listings;
 import dev.enlace.listing.Visits;
 import dev.enlace.problem.Problem;
 import dev.enlace.settings.LinkSettings;
+import dev.enlace.settings.LinkValidator;
 import dev.enlace.settings.SettingFields;
 import dev.enlace.settings.SettingsInput;
 import dev.enlace.text.Times;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +30,8 @@ import org.springframework.stereotype.Component;
  */
 @Component
 class ShortUrls {
+  private static final Set<String> KEPT_IF_NULL = Set.of("long_url", "tags", "forward_query");
+
   private final LinkService links;
   private final Listings listings;
   private final Domains domains;
@@ -39,23 +43,28 @@ class ShortUrls {
   }
 
   LinkView find(Actor actor, String code, @Nullable String domain) {
+    return lookUp(actor, code, domain)
+        .orElseThrow(
+            () ->
+                new ShlinkProblem(
+                    404,
+                    "short-url-not-found",
+                    "Short URL not found",
+                    "No link of yours has the code " + Problem.quote(code) + ".",
+                    withDomain("shortCode", code, domain)));
+  }
+
+  /** Shlink hides a link from a key that may not see it. */
+  Optional<LinkView> lookUp(Actor actor, String code, @Nullable String domain) {
     try {
-      LinkView link = links.get(actor, links.keyOf(code, host(domain)));
-      if (!link.takedown().deleted()) {
-        return link;
-      }
+      return Optional.of(links.get(actor, links.keyOf(code, host(domain))))
+          .filter(link -> !link.takedown().deleted());
     } catch (Problem refusal) {
-      // Shlink hides a link from a key that may not see it.
       if (refusal.code().status() >= 500) {
         throw refusal;
       }
+      return Optional.empty();
     }
-    throw new ShlinkProblem(
-        404,
-        "short-url-not-found",
-        "Short URL not found",
-        "No link of yours has the code " + Problem.quote(code) + ".",
-        withDomain("shortCode", code, domain));
   }
 
   static Map<String, String> withDomain(String field, String value, @Nullable String domain) {
@@ -114,7 +123,7 @@ class ShortUrls {
     }
     var fields = new HashMap<String, @Nullable Object>();
     fields.put("long_url", body.text("longUrl"));
-    fields.put("title", body.text("title"));
+    fields.put("title", LinkValidator.fitTitle(body.text("title")));
     fields.put("tags", body.texts("tags"));
     fields.put("starts_at", body.time("validSince"));
     fields.put("expires_at", body.time("validUntil"));
@@ -122,7 +131,11 @@ class ShortUrls {
     fields.put("forward_query", body.flag("forwardQuery", true));
     Set<String> mentioned =
         fields.keySet().stream()
-            .filter(name -> body.has(ShlinkErrors.nameOf(name)))
+            .filter(
+                name ->
+                    KEPT_IF_NULL.contains(name)
+                        ? body.json().hasNonNull(ShlinkErrors.nameOf(name))
+                        : body.has(ShlinkErrors.nameOf(name)))
             .collect(Collectors.toSet());
     return SettingsInput.of(SettingFields.ofTyped(fields), mentioned);
   }

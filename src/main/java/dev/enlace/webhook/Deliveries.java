@@ -118,11 +118,16 @@ public class Deliveries {
   /** Makes every undelivered event due now, with a new day of attempts. Returns how many. */
   public long sendUndelivered(Actor actor, long id) {
     require(actor, id);
+    if (outbox.subscriptions().stream().noneMatch(enabled -> enabled.id() == id)) {
+      throw new Problem(
+          ErrorCode.INVALID_REQUEST,
+          "This webhook is disabled, so nothing would be sent. Enable it first.");
+    }
     var step =
         jdbc.sql(
                 """
-                update webhook_messages set state = 'waiting', attempts = 0, due_at = least(created_at, :now) where id = any (array(
-                  select id from webhook_messages where webhook_id = :id and state <> 'delivered' and attempts > 0 and type <> :test and id > :last order by id limit :most))
+                update webhook_messages set state = 'waiting', step = 0, due_at = least(created_at, :now) where id = any (array(
+                  select id from webhook_messages where webhook_id = :id and state <> 'delivered' and step > 0 and type <> :test and id > :last order by id limit :most))
                 returning id
                 """)
             .param("id", id)

@@ -119,7 +119,7 @@ class Dispatcher implements AutoCloseable {
             .toList();
     work.run();
     helpers.forEach(CompletableFuture::join);
-    record(webhook, List.copyOf(attempts));
+    record(webhook, List.copyOf(attempts), true);
     queue.putBack(left);
     if (attempts.stream().allMatch(attempt -> attempt.error() != null)) {
       return 0;
@@ -130,12 +130,12 @@ class Dispatcher implements AutoCloseable {
 
   /** Sends one message on the caller's thread, due or not. Returns the attempt's id. */
   long sendNow(Subscription webhook, Message message) {
-    return record(webhook, List.of(client.send(webhook, message))).get(0);
+    return record(webhook, List.of(client.send(webhook, message)), false).get(0);
   }
 
-  private List<Long> record(Subscription webhook, List<Attempt> attempts) {
+  private List<Long> record(Subscription webhook, List<Attempt> attempts, boolean scheduled) {
     attempts.forEach(attempt -> (attempt.error() == null ? delivered : failed).increment());
-    return queue.record(webhook.id(), attempts);
+    return queue.record(webhook.id(), attempts, scheduled);
   }
 
   @Override

@@ -9,8 +9,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.convert.DurationStyle;
 
-/** An event on its way to one webhook. {@code attempts} counts the earlier ones. */
-record Message(long id, UUID publicId, String type, String body, int attempts) {
+/**
+ * An event on its way to one webhook. {@code attempts} counts the earlier ones, and {@code step}
+ * those that were scheduled.
+ */
+record Message(long id, UUID publicId, String type, String body, int attempts, int step) {
   static final String TEST = "webhook.test";
 
   /** The pauses between attempts, which add up to a little over a day. */
@@ -25,7 +28,8 @@ record Message(long id, UUID publicId, String type, String body, int attempts) {
         row.getObject("public_id", UUID.class),
         row.getString("type"),
         row.getString("body"),
-        row.getInt("attempts"));
+        row.getInt("attempts"),
+        row.getInt("step"));
   }
 
   /** The value of the header {@code webhook-id}. */
@@ -35,6 +39,6 @@ record Message(long id, UUID publicId, String type, String body, int attempts) {
 
   /** How long to wait if this attempt fails, or null if it is the last. */
   @Nullable Duration pause() {
-    return attempts < BACK_OFF.size() && !type.equals(TEST) ? BACK_OFF.get(attempts) : null;
+    return step < BACK_OFF.size() && !type.equals(TEST) ? BACK_OFF.get(step) : null;
   }
 }

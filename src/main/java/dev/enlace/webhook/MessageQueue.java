@@ -26,7 +26,7 @@ class MessageQueue {
             where webhook_id = :webhook and state = 'waiting' and due_at <= :now
             order by due_at, id limit :most for update skip locked) due) sized
         where before < %d))
-      returning id, public_id, type, body, attempts
+      returning id, public_id, type, body, attempts, step
       """
           .formatted(MOST_BYTES_TAKEN);
 
@@ -37,7 +37,9 @@ class MessageQueue {
         select * from unnest(:ids::bigint[], :times::timestamptz[], :numbers::int[], :codes::int[], :errors::text[], :millis::int[], :states::text[], :due::timestamptz[])
           t (id, at, number, status_code, error, millis, state, due_at)),
       settled as (
-        update webhook_messages m set attempts = t.number, due_at = t.due_at, state = case m.state when 'delivered' then m.state else t.state end
+        update webhook_messages m
+          set attempts = t.number, step = m.step + :scheduled::int, due_at = case when :scheduled then t.due_at else m.due_at end,
+            state = case when m.state <> 'delivered' and (:scheduled or t.error is null) then t.state else m.state end
         from tried t where m.id = t.id and m.id = any (:ids))
       insert into webhook_attempts (webhook_id, message_id, at, number, status_code, error, millis)
       select :webhook, id, at, number, status_code, error, millis from tried order by at, id
@@ -79,9 +81,10 @@ class MessageQueue {
     }
   }
 
-  /** Returns the ids of the attempts. */
-  List<Long> record(long webhook, List<Attempt> attempts) {
+  /** Returns the ids of the attempts. One that was not scheduled leaves the schedule as it is. */
+  List<Long> record(long webhook, List<Attempt> attempts, boolean scheduled) {
     return jdbc.sql(RECORD)
+        .param("scheduled", scheduled)
         .param("webhook", webhook)
         .param("ids", attempts.stream().mapToLong(one -> one.message().id()).toArray())
         .param("times", attempts.stream().map(one -> one.at().toString()).toArray(String[]::new))

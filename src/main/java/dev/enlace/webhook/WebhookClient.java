@@ -20,14 +20,19 @@ import java.util.concurrent.TimeUnit;
 import javax.net.ssl.SSLException;
 import org.apache.hc.client5.http.classic.methods.HttpPost;
 import org.apache.hc.client5.http.config.ConnectionConfig;
+import org.apache.hc.client5.http.impl.DefaultHttpRequestRetryStrategy;
 import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
 import org.apache.hc.client5.http.impl.classic.HttpClients;
 import org.apache.hc.client5.http.impl.io.ManagedHttpClientConnectionFactory;
 import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManagerBuilder;
 import org.apache.hc.core5.http.ClassicHttpResponse;
+import org.apache.hc.core5.http.EndpointDetails;
 import org.apache.hc.core5.http.HttpEntity;
+import org.apache.hc.core5.http.HttpRequest;
 import org.apache.hc.core5.http.config.Http1Config;
 import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
+import org.apache.hc.core5.http.protocol.HttpContext;
+import org.apache.hc.core5.http.protocol.HttpCoreContext;
 import org.apache.hc.core5.io.CloseMode;
 import org.apache.hc.core5.util.TimeValue;
 import org.apache.hc.core5.util.Timeout;
@@ -45,6 +50,25 @@ class WebhookClient implements AutoCloseable {
 
   /** An answer is read only so that its connection can be used again. */
   private static final int MOST_ANSWER_BYTES = 16 * 1024;
+
+  private static final long MILLIS_FOR_A_BODY = 100;
+
+  /** A receiver may close a connection that was kept for it, and has then not been tried at all. */
+  private static final class AfterStaleConnection extends DefaultHttpRequestRetryStrategy {
+    AfterStaleConnection() {
+      super(0, TimeValue.ZERO_MILLISECONDS);
+    }
+
+    @Override
+    public boolean retryRequest(
+        HttpRequest request, IOException failure, int tries, HttpContext context) {
+      EndpointDetails connection = HttpCoreContext.cast(context).getEndpointDetails();
+      return tries <= 2 * Dispatcher.AT_ONCE
+          && !(failure instanceof InterruptedIOException)
+          && connection != null
+          && connection.getResponseCount() > 0;
+    }
+  }
 
   private final WebhookSettings settings;
   private final Clock clock;
@@ -88,7 +112,7 @@ class WebhookClient implements AutoCloseable {
         .setUserAgent("Enlace/" + Version.CURRENT)
         .evictIdleConnections(TimeValue.ofSeconds(15))
         .disableRedirectHandling()
-        .disableAutomaticRetries()
+        .setRetryStrategy(new AfterStaleConnection())
         .disableCookieManagement()
         .disableAuthCaching()
         .disableContentCompression()
@@ -114,6 +138,8 @@ class WebhookClient implements AutoCloseable {
       post.setEntity(new ByteArrayEntity(message.body().getBytes(UTF_8), null));
       try (ClassicHttpResponse answer = http.obtain().executeOpen(null, post, null)) {
         status = answer.getCode();
+        deadline.cancel(false);
+        deadline = deadlines.schedule(post::cancel, MILLIS_FOR_A_BODY, TimeUnit.MILLISECONDS);
         HttpEntity body = answer.getEntity();
         if (body != null
             && body.getContent().readNBytes(MOST_ANSWER_BYTES).length == MOST_ANSWER_BYTES) {

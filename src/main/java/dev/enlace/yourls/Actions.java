@@ -15,6 +15,7 @@ import dev.enlace.listing.Listings;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
 import dev.enlace.search.LinkSearch;
+import dev.enlace.settings.LinkValidator;
 import dev.enlace.settings.SettingsInput;
 import dev.enlace.startup.Version;
 import java.time.ZoneOffset;
@@ -72,7 +73,9 @@ class Actions {
   private Result shorten(Actor actor, Domain domain, Map<String, String> given) {
     String keyword = StringUtils.trimToNull(given.get("keyword"));
     SettingsInput settings =
-        SettingsInput.NONE.with("long_url", given.get("url")).with("title", given.get("title"));
+        SettingsInput.NONE
+            .with("long_url", given.get("url"))
+            .with("title", LinkValidator.fitTitle(given.get("title")));
     LinkView link;
     try {
       link =

@@ -175,8 +175,7 @@ class ShlinkTest {
     assertThat(
             shlink.send("POST", path, read.body().replace("10.0.0.0/8", "10.*.*.*")).is(200).json())
         .isEqualTo(read.json());
-    assertThat(own.get("/urls/" + code).each("rules", "name"))
-        .containsExactly("office", "rule 2", "rule 3");
+    assertThat(own.get("/urls/" + code).each("rules", "name")).containsExactly("office", "rule 2");
     own.patch(
             code,
             "rules",
@@ -190,5 +189,53 @@ class ShlinkTest {
     node.admin().create(URL, "custom_alias", "rest", "forward_path", true, "reuse", true);
     assertThat(node.http().get("/rest/v4").location()).isEqualTo(URL + "v4");
     assertThat(node.http().get("/rest/health").is(200).text("status")).isEqualTo("pass");
+  }
+
+  @Test
+  void requestsAreTakenAsShlinkTakesThem() {
+    String code =
+        shlink
+            .with("Content-Type", "application/x-www-form-urlencoded")
+            .send(
+                "POST",
+                LIST,
+                "longUrl=https%3A%2F%2Fexample.com%2F&tags%5B%5D=keep&forwardQuery=false&validUntil=2999-01-01T02:00:00%2B0200&title=a%0A+b"
+                    + "c".repeat(1000))
+            .is(200)
+            .text("shortCode");
+    Answer link =
+        shlink
+            .call("PATCH", LIST + "/" + code, "longUrl", null, "tags", null, "forwardQuery", null)
+            .is(200);
+    assertThat(
+            link.text("longUrl")
+                + link.json().get("tags")
+                + link.text("forwardQuery")
+                + link.json().at("/meta/validUntil").asString())
+        .isEqualTo(URL + "[\"keep\"]false2999-01-01T00:00:00+00:00");
+    assertThat(link.text("title")).startsWith("a bc").hasSize(1000);
+    own.link(URL, "custom_alias", code + "/visits");
+    refused(shlink.delete(LIST + "/" + code + "/visits"), 501, "not-implemented");
+  }
+
+  @Test
+  void settingADomainsRedirectTwiceLeavesItSet() {
+    for (int i = 0; i < 2; i++) {
+      assertThat(
+              node.http()
+                  .with("X-Api-Key", Node.ADMIN_KEY)
+                  .call(
+                      "PATCH",
+                      "/rest/v3/domains/redirects",
+                      "domain",
+                      "twice.example",
+                      "regular404Redirect",
+                      URL,
+                      "invalidShortUrlRedirect",
+                      null)
+                  .is(200)
+                  .text("invalidShortUrlRedirect"))
+          .isEqualTo(URL);
+    }
   }
 }

@@ -10,13 +10,17 @@ import dev.enlace.support.ApiContract;
 import dev.enlace.support.Client;
 import dev.enlace.support.Database;
 import dev.enlace.support.Node;
+import dev.enlace.support.Peer;
 import dev.enlace.support.Receiver;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -233,6 +237,48 @@ class WebhooksTest {
                 assertThat(admin.metric("enlace_webhook_backlog")).isEqualTo(30);
               });
       assertThat(admin.metric("enlace_webhook_dropped_total")).isEqualTo(10);
+    }
+  }
+
+  @Test
+  void anAttemptOnRequestLeavesTheScheduleAlone() {
+    receiver.status = 500;
+    String webhook = add(receiver, "link.created");
+    admin.link(URL);
+    JsonNode first = attempts(webhook, 1).get(0);
+    for (int i = 0; i < 12; i++) {
+      assertThat(
+              admin
+                  .call("POST", webhook + "/deliveries/" + first.get("id") + "/retry")
+                  .json()
+                  .get("next_attempt_at"))
+          .isEqualTo(first.get("next_attempt_at"));
+    }
+    admin.call("PATCH", webhook, "disabled", true).is(200);
+    admin.call("POST", webhook + "/retry").refused(400, "invalid_request", "disabled");
+  }
+
+  @Test
+  void aReceiverThatHangsUpAfterEachAnswerMissesNothing() throws IOException {
+    try (var server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      String webhook =
+          "/api/webhooks/"
+              + admin
+                  .post("/api/webhooks", "url", "http://127.0.0.1:" + server.getLocalPort() + "/")
+                  .number("id");
+      server.setSoTimeout(30_000);
+      for (int i = 0; i < 3; i++) {
+        var test = CompletableFuture.supplyAsync(() -> admin.call("POST", webhook + "/test"));
+        try (var peer = new Peer(server.accept())) {
+          peer.socket()
+              .getInputStream()
+              .readNBytes(
+                  Integer.parseInt(
+                      peer.head().replaceFirst("(?s).*Content-Length: (\\d+).*", "$1")));
+          peer.send("HTTP/1.1 200 OK\r\nContent-Length: 0\r\n\r\n");
+        }
+        assertThat(test.join().text("succeeded")).isEqualTo("true");
+      }
     }
   }
 
