@@ -16,7 +16,7 @@ from stack import ADMIN_KEY, ROOT, Enlace, Http, Postgres, Redis, run, until
 def monitoring(stack):
     run("promtool", "check", "rules", ROOT / "ops/alerts.yml")
     postgres, redis = Postgres(stack).create(), Redis(stack).start()
-    node = Enlace(stack, postgres.url, redis, ENLACE_REPLICA_URL=Standby(stack).follow(postgres).url).start()
+    node = Enlace(stack, postgres.url, redis, ENLACE_BACKUP_DIR="backups", ENLACE_REPLICA_URL=Standby(stack).follow(postgres).url).start()
     http = Http(Prometheus(stack).scrape(node, ADMIN_KEY).port)
     traffic = Traffic(node.port)
     time.sleep(15)
@@ -38,6 +38,11 @@ def monitoring(stack):
 
 def export(node):
     return Http(node.port).send("GET", "/api/exports?format=jsonl", headers={"Authorization": f"Bearer {ADMIN_KEY}"}).body
+
+
+def command(node, *arguments):
+    """Runs one of the jar's commands with the node's settings."""
+    return run(*node.command(), *arguments, cwd=node.folder, env=os.environ | node.settings)
 
 
 def populate(node):
@@ -82,23 +87,13 @@ def backup(stack):
     node.stop()
     run("cp", "-a", data, copy)
     node.start()
-    dumped = int(re.search(r"\d+", run("pg_dump", "--version"))[0]) >= 18
-    if dumped:
-        port = (data / "postgres/postmaster.pid").read_text().splitlines()[3]
-        password = {"PGPASSWORD": (data / "postgres-password").read_text().strip()}
-        run("pg_dump", "-h", "127.0.0.1", "-p", port, "-U", "enlace", "--format=custom", f"--file={dump}", "postgres", env=os.environ | password)
+    file = stack.folder / "enlace.backup"
+    command(node, "backup", file)
     later, counter = go_on(node)
     shutil.rmtree(data)
     run("cp", "-a", copy, data)
     check("embedded: copy and restore", Enlace(stack, "", ENLACE_DATA_DIR=str(data), **counter), before, later)
 
-    node = Enlace(stack, Postgres(stack).create().url).start()
-    Http(node.port).send("POST", "/api/imports", before, {"Authorization": f"Bearer {ADMIN_KEY}"})
-    node.stop()
-    check("embedded to external, by export", node, before)
-    if dumped:
-        external = Postgres(stack).create()
-        run("pg_restore", *external.login, "--no-owner", "--exit-on-error", "--dbname=postgres", dump)
-        check("embedded to external, by dump", Enlace(stack, external.url, **counter), before, later)
-    else:
-        report("embedded to external, by dump", "skipped: POSTGRES_BIN must name the programs of Postgres 18 or newer")
+    for name, node in (("embedded", Enlace(stack, "")), ("external", Enlace(stack, Postgres(stack).create().url))):
+        command(node, "restore", file)
+        check(f"the jar's backup, into {name}", node, before, later)

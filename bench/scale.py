@@ -148,18 +148,18 @@ class Codes:
         return code(1 + rank * 7_368_787 % self.count)
 
 
-def fill(postgres, count):
+def fill(postgres, count, teams=True):
     """Loads links in SQL and builds the indexes afterwards, which is far quicker than the API."""
     indexes = postgres.sql("select indexname, indexdef from pg_indexes where tablename = 'links' and indexname !~ '_(pkey|key)$'").splitlines()
     digits = " || ".join(f"substr('{DIGITS}', 1 + n / {62**place} % 62, 1)" for place in range(4, -1, -1))
     word = f"('{{{','.join(WORDS)}}}'::text[])[1 + n / {{}} % {len(WORDS)}]"
     one, two = word.replace("{}", "1"), word.replace("{}", "17")
+    team = f", case when n <= {count // 4} then 1 when n % 1000 < 100 then 2 + n % 100 end" if teams else ""
     postgres.sql(f"""
         set maintenance_work_mem = '1GB'; drop index {", ".join(index.split("|")[0] for index in indexes)};
-        insert into links (domain_id, code, owner, long_url, host, title, tags, fingerprint, created_at, team_id)
+        insert into links (domain_id, code, owner, long_url, host, title, tags, fingerprint, created_at{", team_id" if teams else ""})
         select 1, '10' || {digits}, 'admin', 'https://example.com/' || {one} || '/' || n || '?utm_source=' || {two}, 'example.com', {one} || ' ' || {two},
-          array[{two}], md5(n::text)::uuid, to_timestamp(1600000000 + n * 6),
-          case when n <= {count // 4} then 1 when n % 1000 < 100 then 2 + n % 100 end from generate_series(1, {count}) n;
+          array[{two}], md5(n::text)::uuid, to_timestamp(1600000000 + n * 6){team} from generate_series(1, {count}) n;
         {"; ".join(index.split("|")[1] for index in indexes)}; select setval('code_counter', {count + 1})""")
     postgres.sql("vacuum analyze")
     postgres.sql("checkpoint")

@@ -65,3 +65,8 @@ groups:
         expr: increase(enlace_webhook_dropped_total[10m]) > 0
         labels: {severity: warning}
         annotations: {summary: "A webhook's backlog is full, and its oldest events are being dropped."}
+      - alert: EnlaceBackupIsOld
+        expr: min(enlace_backup_age_seconds / enlace_backup_interval_seconds) > 1.5
+        for: 10m
+        labels: {severity: warning}
+        annotations: {summary: "The last scheduled backup is overdue. The log of a node with ENLACE_BACKUP_DIR has the cause."}

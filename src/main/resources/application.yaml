@@ -21,9 +21,6 @@ spring:
       socketTimeout: 4
       # The detail of a failed statement would put users' text in the log.
       logServerErrorDetail: false
-  jpa:
-    open-in-view: false
-    hibernate.ddl-auto: none
   data.redis:
     repositories.enabled: false
     timeout: 150ms
@@ -73,7 +70,7 @@ spring:
     error.path: /api/error
   session.jdbc.initialize-schema: never
   task.scheduling:
-    pool.size: 21
+    pool.size: 22
     thread-name-prefix: enlace-timer-
   lifecycle.timeout-per-shutdown-phase: 15s
 
@@ -105,7 +102,6 @@ management:
   observations.enable:
     tasks: false
     lettuce: false
-  metrics.data.repository.autotime.enabled: false
 
 springdoc:
   api-docs:
@@ -128,7 +124,6 @@ logging.level:
   io.lettuce: error
   org.apache.kafka: error
   org.springframework.kafka.support.LoggingProducerListener: "off"
-  org.hibernate.orm.jdbc.error: error
   org.springframework.transaction.support.TransactionTemplate: "off"
   org.springdoc: error
   # These would let any client write to the log.
@@ -137,4 +132,3 @@ logging.level:
   org.springframework.web.servlet.PageNotFound: error
   # A failed start is reported once, by the failure analyzers.
   org.springframework.boot.web.server.servlet.context: error
-  org.springframework.orm.jpa.LocalContainerEntityManagerFactoryBean: "off"

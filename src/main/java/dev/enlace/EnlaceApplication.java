@@ -1,15 +1,18 @@
 package dev.enlace;
 
+import dev.enlace.cli.Commands;
 import dev.enlace.startup.HeapSize;
 import dev.enlace.startup.OutOfMemoryExit;
 import java.time.Clock;
+import java.time.ZoneOffset;
+import java.util.TimeZone;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.context.properties.ConfigurationPropertiesScan;
 import org.springframework.context.annotation.Bean;
 import org.springframework.scheduling.annotation.EnableScheduling;
 
-/** Starts one node. */
+/** Starts one node, or runs a command. */
 @SpringBootApplication(proxyBeanMethods = false)
 @ConfigurationPropertiesScan
 @EnableScheduling
@@ -17,6 +20,12 @@ public class EnlaceApplication {
   private EnlaceApplication() {}
 
   public static void main(String[] args) {
+    // The driver gives Postgres this zone when it connects, and Postgres refuses one that it does
+    // not know.
+    TimeZone.setDefault(TimeZone.getTimeZone(ZoneOffset.UTC));
+    if (Commands.areIn(args)) {
+      System.exit(Commands.run(args));
+    }
     HeapSize.neverShrink();
     OutOfMemoryExit.install();
     SpringApplication.run(EnlaceApplication.class, args);

@@ -7,15 +7,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.enlace.account.Actor;
-import jakarta.persistence.Entity;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import org.springframework.data.repository.Repository;
 import org.springframework.stereotype.Service;
 
 class ArchitectureTest {
   private static final List<String> FRONT_ENDS =
-      List.of("redirect", "api", "openapi", "console", "shlink", "yourls");
+      List.of("redirect", "api", "openapi", "console", "shlink", "yourls", "cli");
   private static final List<String> ORDER =
       List.of(
           "problem",
@@ -47,6 +45,7 @@ class ArchitectureTest {
           "people",
           "transfer",
           "webhook",
+          "backup",
           "server",
           "web",
           "redirect",
@@ -54,7 +53,8 @@ class ArchitectureTest {
           "openapi",
           "console",
           "shlink",
-          "yourls");
+          "yourls",
+          "cli");
   private static final JavaClasses MAIN = new ClassFileImporter().importPaths("target/classes");
 
   @Test
@@ -91,12 +91,10 @@ class ArchitectureTest {
   }
 
   @Test
-  void entitiesAndRepositoriesStayInTheirPackage() {
+  void theEntityAndItsRepositoryStayInTheirPackage() {
     classes()
         .that()
-        .areAnnotatedWith(Entity.class)
-        .or()
-        .areAssignableTo(Repository.class)
+        .haveNameMatching(".*[.]Link(Repository)?")
         .should()
         .bePackagePrivate()
         .check(MAIN);

@@ -13,9 +13,7 @@ import dev.enlace.support.Kafka;
 import dev.enlace.support.Node;
 import java.io.IOException;
 import java.io.StringReader;
-import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -69,27 +67,10 @@ class ReleasedDataTest {
             .toArray(String[]::new));
   }
 
-  private static Database restored() throws IOException, SQLException {
-    Database database = Database.create();
-    try (Connection connection = database.source().getConnection();
-        Statement statement = connection.createStatement()) {
-      // The driver cannot split a script that has SQL function bodies, so each statement goes
-      // alone.
-      for (String sql : file("dump.sql").split("(?<=;)\n(?=[A-Z]{3})")) {
-        statement.execute(sql);
-      }
-      // Spring Session goes by the real clock.
-      statement.execute(
-          "update public.spring_session set last_access_time = extract(epoch from now()) * 1000,"
-              + " expiry_time = (extract(epoch from now()) + 3600) * 1000");
-    }
-    return database;
-  }
-
   @BeforeAll
   static void open() throws IOException, SQLException {
     state = JsonMapper.shared().readTree(file("state.json"));
-    node = start(restored());
+    node = start(Database.released());
   }
 
   @AfterAll
@@ -161,7 +142,7 @@ class ReleasedDataTest {
 
   @Test
   void aRealImportOfTheSameFileCreatesNothingEither() throws IOException, SQLException {
-    try (Node own = start(restored())) {
+    try (Node own = start(Database.released())) {
       Answer report =
           own.http()
               .withKey(state.at("/keys/team").asString())
@@ -227,7 +208,7 @@ class ReleasedDataTest {
   @Test
   void anOldKafkaMessageIsApplied() throws Exception {
     Kafka kafka = Kafka.shared();
-    try (Node own = start(restored(), kafka.setting(), "enlace.clicks.topic=" + TOPIC)) {
+    try (Node own = start(Database.released(), kafka.setting(), "enlace.clicks.topic=" + TOPIC)) {
       kafka.send(new ProducerRecord<>(TOPIC, file("kafka-message.json")));
       await().atMost(Duration.ofMinutes(1)).until(() -> own.admin().clicks("forever") == 1);
       assertThat(own.admin().get("/urls/forever/analytics").each("referrers", "name"))

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.commons.lang3.RandomStringUtils;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.namedparam.MapSqlParameterSource;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
@@ -146,6 +147,16 @@ public class AccountStore {
     if (name.equals(Audit.PROVIDER)) {
       throw Problem.invalid("name", "is what the audit log calls the provider. Choose another.");
     }
+    return insert(jdbc, clock, by, name, role, roleFromKeys);
+  }
+
+  static Account insert(
+      JdbcClient jdbc,
+      Clock clock,
+      @Nullable String by,
+      String name,
+      Role role,
+      boolean roleFromKeys) {
     Account account =
         jdbc.sql(
                 "insert into accounts (id, name, role, role_from_keys) values (?, ?, ?, ?)"
@@ -157,7 +168,7 @@ public class AccountStore {
                 roleFromKeys)
             .query(Account::read)
             .single();
-    audit.record(by, "account.created", name, role.text());
+    Audit.record(jdbc, clock, by, "account.created", name, role.text());
     return account;
   }
 

@@ -98,7 +98,7 @@ public class ApiKeys {
     actor.requireAccount();
     Wanted wanted = actor.isAdmin() ? read(request) : readOwn(actor, request);
     String key =
-        "enl_"
+        Secrets.KEY_PREFIX
             + Secrets.from(
                 seed,
                 new Wanted(

@@ -33,7 +33,7 @@ public class FirstKey {
       TransactionTemplate transaction) {
     this.keyring = keyring;
     file = Path.of(data.dataDir(), FILE).toAbsolutePath().normalize();
-    Supplier<String> inFile = () -> data.secret(FILE, () -> "enl_" + Secrets.random());
+    Supplier<String> inFile = () -> data.secret(FILE, () -> Secrets.KEY_PREFIX + Secrets.random());
     if (!setting.isGiven()) {
       transaction.executeWithoutResult(
           status -> {

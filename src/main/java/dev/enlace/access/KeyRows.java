@@ -103,6 +103,18 @@ class KeyRows {
 
   ApiKeys.Key store(
       String key, String account, Wanted wanted, @Nullable Actor issuer, boolean confined) {
+    insert(jdbc, clock, key, account, wanted, issuer, confined);
+    return find(key).orElseThrow();
+  }
+
+  static void insert(
+      JdbcClient jdbc,
+      Clock clock,
+      String key,
+      String account,
+      Wanted wanted,
+      @Nullable Actor issuer,
+      boolean confined) {
     jdbc.sql(
             "insert into api_keys (name, role, sha256, created_at, expires_at, label, issued_by,"
                 + " issued_with, ending, confined) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")
@@ -119,7 +131,6 @@ class KeyRows {
                 key.substring(Math.max(0, key.length() - ENDING)),
                 confined))
         .update();
-    return find(key).orElseThrow();
   }
 
   private ApiKeys.Key read(ResultSet row, @Nullable String key) throws SQLException {

@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Keys and invitations: 256 bits that are shown once and stored as a digest. */
 public final class Secrets {
+  static final String KEY_PREFIX = "enl_";
+
   private static final SecureRandom RANDOM = new SecureRandom();
 
   private Secrets() {}

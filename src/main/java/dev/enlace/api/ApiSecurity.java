@@ -71,6 +71,7 @@ class ApiSecurity {
                         "/urls/*/stats",
                         "/api/openapi.json/**",
                         "/api/docs",
+                        "/api/domain-check",
                         "/api/swagger-ui/**")
                     .permitAll()
                     .requestMatchers(HttpMethod.POST, "/urls")

@@ -2,13 +2,18 @@ package dev.enlace.api;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import dev.enlace.settings.LinkSettings;
+import dev.enlace.startup.Version;
 import dev.enlace.text.Times;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.binder.MeterBinder;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.jackson.autoconfigure.JsonMapperBuilderCustomizer;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.validation.Validator;
+import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.databind.DeserializationContext;
@@ -19,7 +24,7 @@ import tools.jackson.databind.module.SimpleModule;
 import tools.jackson.databind.type.LogicalType;
 
 @Configuration(proxyBeanMethods = false)
-class ApiSetup {
+class ApiSetup implements WebMvcConfigurer {
   @JsonIgnoreProperties(LinkSettings.SECRET)
   private interface WithoutSecret {}
 
@@ -60,5 +65,23 @@ class ApiSetup {
                     : (Instant) context.handleUnexpectedToken(Instant.class, parser);
               }
             });
+  }
+
+  @Bean
+  MeterBinder buildInfo() {
+    return meters ->
+        Gauge.builder("enlace.build.info", () -> 1)
+            .tag("version", Version.CURRENT)
+            .description("Always 1, with this node's version")
+            .register(meters);
+  }
+
+  /**
+   * The services check what they are given. Springdoc brings Bean Validation, which Spring MVC
+   * would otherwise start.
+   */
+  @Override
+  public Validator getValidator() {
+    return Validator.forInstanceOf(Object.class, (target, errors) -> {});
   }
 }

@@ -95,6 +95,17 @@ public class Audit {
   /** Joins the caller's transaction, so that a change and its entry stand or fall together. */
   public void record(
       @Nullable String actor, String action, @Nullable String subject, @Nullable String detail) {
+    record(jdbc, clock, actor, action, subject, detail);
+  }
+
+  /** For a command, which runs without the server's parts. */
+  public static void record(
+      JdbcClient jdbc,
+      Clock clock,
+      @Nullable String actor,
+      String action,
+      @Nullable String subject,
+      @Nullable String detail) {
     jdbc.sql(INSERT)
         .param("at", Timestamps.sql(Times.now(clock)))
         .param("actor", actor)

@@ -7,6 +7,7 @@ import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.function.SingletonSupplier;
 import ua_parser.Parser;
 
 /**
@@ -37,7 +38,7 @@ final class AgentNames {
     }
   }
 
-  private final Parser parser = new Parser();
+  private final SingletonSupplier<Parser> parser = SingletonSupplier.of(() -> new Parser());
   private final Cache<String, Named> known =
       Caffeine.newBuilder()
           .maximumWeight(CACHE_BYTES)
@@ -58,7 +59,8 @@ final class AgentNames {
     named = Named.quickly(userAgent);
     if (userAgent != null && named.shed() && parses > 0 && hasTime.getAsBoolean()) {
       parses--;
-      String name = parser.parseUserAgent(StringUtils.left(userAgent, LONGEST_PARSED)).family;
+      String name =
+          parser.obtain().parseUserAgent(StringUtils.left(userAgent, LONGEST_PARSED)).family;
       named = new Named(named.agent(), NAME.matcher(name).matches() ? name : null, false);
     }
     if (userAgent != null && !named.shed()) {

@@ -5,6 +5,7 @@ import dev.enlace.access.Caller;
 import dev.enlace.account.Actor;
 import dev.enlace.people.Accounts;
 import dev.enlace.people.Teams;
+import dev.enlace.startup.Version;
 import org.jspecify.annotations.Nullable;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.security.core.context.SecurityContextHolder;
@@ -36,5 +37,10 @@ class SignedIn {
       return caller.getPrincipal();
     }
     return null;
+  }
+
+  @ModelAttribute("release")
+  String version() {
+    return Version.CURRENT;
   }
 }

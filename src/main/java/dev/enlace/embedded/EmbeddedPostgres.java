@@ -1,5 +1,6 @@
 package dev.enlace.embedded;
 
+import dev.enlace.postgres.Login;
 import dev.enlace.startup.WrongSetting;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -12,6 +13,7 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,6 +33,7 @@ import org.springframework.util.FileSystemUtils;
 public final class EmbeddedPostgres implements JdbcConnectionDetails, AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(EmbeddedPostgres.class);
   private static final String USER = "enlace";
+  private static final String CLUSTER = "postgres";
   private static final String PID_FILE = "postmaster.pid";
   private static final String PASSWORD_FILE = "postgres-password";
   private static final String OPTIONS =
@@ -68,11 +71,42 @@ public final class EmbeddedPostgres implements JdbcConnectionDetails, AutoClosea
     }
   }
 
+  /** Whether the directory has a database. It creates nothing. */
+  public static boolean existsIn(DataDirectory data) {
+    return Files.exists(Path.of(data.dataDir(), CLUSTER));
+  }
+
+  /** The way into the Postgres of the Enlace that is using the directory, if one is. */
+  public static Optional<JdbcConnectionDetails> runningIn(DataDirectory data) {
+    if (!existsIn(data)) {
+      return Optional.empty();
+    }
+    try (FileChannel lock = openLock(data)) {
+      if (lock.tryLock() != null) {
+        return Optional.empty();
+      }
+      Path pidFile = data.resolve(CLUSTER).resolve(PID_FILE);
+      List<String> record = Files.exists(pidFile) ? Files.readAllLines(pidFile) : List.of();
+      if (record.size() < 4) {
+        throw new WrongSetting(
+            DataDirectory.VARIABLE,
+            "is in use by an Enlace that is starting or stopping. Try again shortly.");
+      }
+      return Optional.of(
+          new Login(
+              url(Integer.parseInt(record.get(3))),
+              USER,
+              Files.readString(data.resolve(PASSWORD_FILE)).strip()));
+    } catch (IOException e) {
+      throw data.unusable(e);
+    }
+  }
+
   private EmbeddedPostgres(DataDirectory data, FileChannel lock) throws IOException {
     this.data = data;
     this.lock = lock;
     programs = new PostgresPrograms(data);
-    cluster = data.resolve("").toRealPath().resolve("postgres");
+    cluster = data.resolve("").toRealPath().resolve(CLUSTER);
     if (Files.exists(cluster) && !Files.exists(data.resolve(PASSWORD_FILE))) {
       throw new NoSuchFileException(data.resolve(PASSWORD_FILE).toString());
     }
@@ -88,10 +122,13 @@ public final class EmbeddedPostgres implements JdbcConnectionDetails, AutoClosea
     log.info("Embedded Postgres keeps its data in {} and listens on 127.0.0.1:{}", cluster, port);
   }
 
+  private static FileChannel openLock(DataDirectory data) throws IOException {
+    return FileChannel.open(
+        data.resolve("enlace.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+  }
+
   private static FileChannel lock(DataDirectory data) throws IOException {
-    var channel =
-        FileChannel.open(
-            data.resolve("enlace.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+    FileChannel channel = openLock(data);
     if (channel.tryLock() == null) {
       channel.close();
       throw new WrongSetting(
@@ -189,6 +226,9 @@ public final class EmbeddedPostgres implements JdbcConnectionDetails, AutoClosea
 
   @Override
   public synchronized void close() throws IOException {
+    if (closed) {
+      return;
+    }
     closed = true;
     try (lock) {
       stopServer();
@@ -207,6 +247,10 @@ public final class EmbeddedPostgres implements JdbcConnectionDetails, AutoClosea
 
   @Override
   public String getJdbcUrl() {
+    return url(port);
+  }
+
+  private static String url(int port) {
     return "jdbc:postgresql://127.0.0.1:" + port + "/postgres";
   }
 }

@@ -1,6 +1,6 @@
 package dev.enlace.embedded;
 
-import dev.enlace.startup.WrongSetting;
+import dev.enlace.postgres.Login;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.ConditionContext;
 import org.springframework.context.annotation.Conditional;
@@ -18,12 +18,7 @@ class EmbeddedSetup {
   static class NoDatabaseGiven implements org.springframework.context.annotation.Condition {
     @Override
     public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
-      String url = context.getEnvironment().getProperty("spring.datasource.url", "");
-      if (!url.isBlank() && !url.startsWith("jdbc:postgresql:")) {
-        throw new WrongSetting(
-            "SPRING_DATASOURCE_URL", "must have the form jdbc:postgresql://HOST:5432/DATABASE.");
-      }
-      return url.isBlank();
+      return Login.given(context.getEnvironment()).isEmpty();
     }
   }
 }

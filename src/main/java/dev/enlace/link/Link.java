@@ -4,74 +4,88 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.enlace.account.Ownership;
 import dev.enlace.cache.LinkKey;
+import dev.enlace.postgres.Timestamps;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
 import dev.enlace.settings.LinkValidator;
 import dev.enlace.settings.SettingColumns;
-import jakarta.persistence.Embedded;
-import jakarta.persistence.Entity;
-import jakarta.persistence.EnumType;
-import jakarta.persistence.Enumerated;
-import jakarta.persistence.Id;
-import jakarta.persistence.Table;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Stream;
-import org.hibernate.annotations.DynamicUpdate;
-import org.hibernate.annotations.Formula;
 import org.jspecify.annotations.Nullable;
 
-/** A stored link. Rows are made by {@link LinkStatements}, which cannot overwrite one. */
-@Entity
-@Table(name = "links")
-@DynamicUpdate
-@SuppressWarnings("NullAway.Init") // JPA fills the fields.
-class Link {
-  @Id private long id;
-  private int domainId;
-  private String code;
-  private @Nullable String owner;
-  private @Nullable Integer teamId;
-  private @Nullable String creator;
-
-  @SuppressWarnings("UnusedVariable") // Only queries read it.
-  private UUID fingerprint;
-
-  private Instant createdAt;
-
+/** A stored link, and the ways in which it may change. */
+final class Link {
+  private final long id;
+  private final int domainId;
+  private final String code;
+  private final Instant createdAt;
+  private final @Nullable Long pointsTo;
   private int version;
-  @Embedded private SettingColumns settings;
-  private String host;
-  private @Nullable List<String> moreHosts;
-
-  @SuppressWarnings("UnusedVariable") // Only queries read it.
-  private @Nullable String foldedText;
-
-  @Enumerated(EnumType.STRING)
-  private Takedown.@Nullable Authority disabledBy;
-
-  private @Nullable String reason;
-  private boolean deleted;
-
-  @Enumerated(EnumType.STRING)
-  private Takedown.@Nullable Deletion deletion;
-
-  private @Nullable Long pointsTo;
+  private Ownership ownership;
+  private @Nullable String creator;
+  private UUID fingerprint;
+  private SettingColumns settings;
+  private List<String> hosts;
+  private Takedown takedown;
   private @Nullable List<String> moreCodes;
   private @Nullable String shownCode;
-
-  @SuppressWarnings("UnusedVariable") // Only queries read it.
   private int countedSince;
-
-  @SuppressWarnings("UnusedVariable") // Only queries read it.
   private long importedClicks;
-
-  @Formula("coalesce((select t.clicks from click_totals t where t.link_id = id), 0)")
   private long clicks;
 
-  protected Link() {}
+  Link(ResultSet row, int number) throws SQLException {
+    StoredLink stored = LinkRows.read(row);
+    id = stored.id();
+    domainId = stored.key().domainId();
+    code = row.getString("code");
+    createdAt = stored.createdAt();
+    pointsTo = row.getObject("points_to", Long.class);
+    version = stored.version();
+    ownership = stored.ownership();
+    creator = row.getString("creator");
+    fingerprint = row.getObject("fingerprint", UUID.class);
+    // As they are stored, so that a setting of a later release outlives a takedown by this one.
+    settings = SettingColumns.read(row);
+    hosts = stored.hosts();
+    takedown = stored.takedown();
+    moreCodes = LinkRows.texts(row, "more_codes");
+    shownCode = row.getString("shown_code");
+    countedSince = row.getInt("counted_since");
+    importedClicks = row.getLong("imported_clicks");
+    clicks = stored.clicks();
+  }
+
+  /** The values of the columns that can change, as the driver takes them. */
+  Map<String, @Nullable Object> columns() {
+    var row = new TreeMap<String, @Nullable Object>(settings.values());
+    row.put("more_settings", settings.moreSettings());
+    row.put("version", version);
+    row.put("owner", ownership.account());
+    row.put("team_id", ownership.team());
+    row.put("creator", creator);
+    row.put("fingerprint", fingerprint);
+    row.put("host", hosts.get(0));
+    row.put("more_hosts", StoredLink.moreHosts(hosts));
+    row.put("folded_text", FoldedText.of(stored().codes(), settings.settings(), hosts));
+    row.putAll(takedown.columns());
+    row.put("more_codes", moreCodes);
+    row.put("shown_code", shownCode);
+    row.put("counted_since", countedSince);
+    row.put("imported_clicks", importedClicks);
+    row.replaceAll(
+        (name, value) ->
+            value instanceof List<?> items
+                ? items.toArray(String[]::new)
+                : value instanceof Instant time ? Timestamps.sql(time) : value);
+    return row;
+  }
 
   /** The id of the link, if this row is only one of its further codes. */
   @Nullable Long pointsTo() {
@@ -85,24 +99,24 @@ class Link {
         new LinkKey(domainId, shown),
         StoredLink.formerCodes(code, moreCodes, shown),
         version,
-        new Ownership(owner, teamId),
+        ownership,
         createdAt,
         settings.settings(),
-        StoredLink.hosts(host, moreHosts),
-        new Takedown(disabledBy, reason, deleted, deletion),
+        hosts,
+        takedown,
         clicks);
   }
 
   /** The name of whoever made it, as it was then. */
   @Nullable String creator() {
-    return creator == null ? owner : creator.isEmpty() ? null : creator;
+    return creator == null ? ownership.account() : creator.isEmpty() ? null : creator;
   }
 
   void requireNotDeleted() {
-    if (deleted) {
+    if (takedown.deleted()) {
       throw new Problem(
           ErrorCode.LINK_DELETED,
-          deletion == Takedown.Deletion.ERASED
+          takedown.isErased()
               ? "This link was deleted and erased, which is final. Create a new one."
               : "This link was deleted. Restore it first, or create a new one.");
     }
@@ -111,24 +125,19 @@ class Link {
   void setSettings(LinkValidator.Valid valid) {
     if (!valid.settings().equals(settings.settings())) {
       settings = SettingColumns.of(valid.settings());
-      host = valid.hosts().get(0);
-      moreHosts = StoredLink.moreHosts(valid.hosts());
+      hosts = valid.hosts();
     }
   }
 
   void setTakedown(Takedown takedown) {
-    disabledBy = takedown.disabledBy();
-    reason = takedown.reason();
-    deleted = takedown.deleted();
-    deletion = takedown.deletion();
+    this.takedown = takedown;
   }
 
   void setOwnership(Ownership ownership) {
-    if (!Objects.equals(owner, ownership.account())) {
+    if (!Objects.equals(this.ownership.account(), ownership.account())) {
       creator = requireNonNullElse(creator(), "");
     }
-    owner = ownership.account();
-    teamId = ownership.team();
+    this.ownership = ownership;
   }
 
   /** A row that points to this one must have the code. */
@@ -160,10 +169,8 @@ class Link {
 
   /** Ends a change: it makes a new version, unless nothing differs. */
   void settle(StoredLink before) {
-    StoredLink after = stored();
-    if (!after.equals(before) || countedSince > version) {
+    if (!stored().equals(before) || countedSince > version) {
       version++;
-      foldedText = FoldedText.of(after.codes(), after.settings(), after.hosts());
     }
   }
 }

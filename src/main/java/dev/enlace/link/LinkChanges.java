@@ -87,6 +87,7 @@ class LinkChanges {
                   link.settle(before);
                   StoredLink after = link.stored();
                   if (after.version() != before.version()) {
+                    links.update(link);
                     history.write(actor, List.of(history.between(before, after)), why);
                     if (announce) {
                       events.changed(before, after);

@@ -113,7 +113,7 @@ public class LinkEditor {
   public List<Problem> keepCodes(Actor actor, LinkKey key, List<String> formerCodes) {
     var refusals = new ArrayList<Problem>();
     // A row may match a link that the caller could not change, or one in another letter case.
-    if (links.findByDomainIdAndCode(key.domainId(), key.code()).isEmpty()
+    if (links.findTarget(key).isEmpty()
         || !actor.mayEdit(links.require(key).stored().ownership())) {
       return refusals;
     }

@@ -37,7 +37,7 @@ class LinkEvents {
     this.transaction = transaction;
   }
 
-  /** As {@link LinkStatements#insertWhereFree}, with an event for each link that is made. */
+  /** As {@link LinkRepository#insertWhereFree}, with an event for each link that is made. */
   Map<LinkKey, Long> insertWhereFree(Map<LinkKey, ValidatedLink> wanted) {
     if (!outbox.wants(Event.LINK_CREATED)) {
       return links.insertWhereFree(wanted);

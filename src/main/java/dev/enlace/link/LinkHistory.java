@@ -82,7 +82,7 @@ public class LinkHistory {
     var items = new ArrayList<Item>();
     int from = Math.max(1, Math.min(afterVersion, link.version()));
     if (afterVersion < 1) {
-      Link row = links.findById(link.id()).orElseThrow();
+      Link row = links.require(link.key());
       items.add(
           new Item(link.createdAt(), row.creator(), "created", null, original(row.stored()), null));
     }

@@ -1,55 +1,221 @@
 package dev.enlace.link;
 
+import dev.enlace.account.Ownership;
 import dev.enlace.cache.LinkKey;
+import dev.enlace.cache.Target;
+import dev.enlace.postgres.ConnectionPool;
+import dev.enlace.postgres.Timestamps;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
-import jakarta.persistence.LockModeType;
+import dev.enlace.settings.SettingColumns;
+import dev.enlace.settings.SettingFields;
 import java.time.Instant;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.data.jpa.repository.Lock;
-import org.springframework.data.jpa.repository.Query;
-import org.springframework.data.repository.Repository;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.core.support.SqlBinaryValue;
+import org.springframework.stereotype.Component;
+import org.springframework.util.FastByteArrayOutputStream;
+import tools.jackson.databind.json.JsonMapper;
 
-/** Stored links. It has no {@code save}, which would merge over another caller's link. */
-interface LinkRepository extends Repository<Link, Long>, LinkStatements {
+/**
+ * Stored links. An insert never overwrites one, and an update takes only a link that was read under
+ * its lock.
+ */
+@Component
+class LinkRepository {
+  /**
+   * Ids follow the order given. Rows go in by key, so that two statements with keys in common
+   * cannot deadlock. On a domain that ignores case, a code is taken in all its spellings.
+   */
+  private static final String INSERT =
+      """
+      with inserted as (
+        insert into links (id, caseless, %1$s) overriding system value
+        select * from (
+          select nextval('links_id_seq'), coalesce((select ignore_case from domains where id = domain_id), false) as caseless, %1$s
+          from json_populate_recordset(null::links, convert_from(?, 'UTF8')::json)) r
+        where not caseless or (
+          select true from links l where l.domain_id = r.domain_id
+            and without_case(l.code) collate "C" = without_case(r.code) limit 1) is null
+        order by domain_id, without_case(code) collate "C", nextval
+        on conflict do nothing returning domain_id, code, id),
+      announced as (
+        update revisions set revision = default
+        where topic = 'nested_codes' and (select bool_or(strpos(code, '/') > 0) from inserted))
+      select * from inserted
+      """
+          .formatted(
+              "domain_id, code, owner, team_id, creator, fingerprint, created_at, host,"
+                  + " disabled_by, reason, deleted, deletion, points_to, imported_clicks,"
+                  + " folded_text, more_hosts, "
+                  + SettingColumns.NAMES);
+
+  private static final String SELECT =
+      "select "
+          + LinkRows.COLUMNS
+          + ", creator, fingerprint, points_to, counted_since, imported_clicks, coalesce(t.clicks,"
+          + " 0) as clicks from links l left join click_totals t on t.link_id = l.id where ";
+
+  private final JdbcClient jdbc;
+  private final ConnectionPool pool;
+  private final LinkRows mapper;
+
+  LinkRepository(JdbcClient jdbc, ConnectionPool pool, LinkRows mapper) {
+    this.mapper = mapper;
+    this.pool = pool;
+    this.jdbc = jdbc;
+  }
+
   /** The link that any of its codes leads to. */
-  default Link require(LinkKey key) {
-    Link row = findByDomainIdAndCode(key.domainId(), key.code()).orElseThrow(() -> noSuch(key));
-    return row.pointsTo() == null ? row : findById(row.pointsTo()).orElseThrow();
+  Link require(LinkKey key) {
+    return follow(key, "");
   }
 
   /** As {@link #require}. Other changes to the link wait until the transaction ends. */
-  default Link requireLocked(LinkKey key) {
-    Link row =
-        findLockedByDomainIdAndCode(key.domainId(), key.code()).orElseThrow(() -> noSuch(key));
-    return row.pointsTo() == null ? row : findLockedById(row.pointsTo()).orElseThrow();
+  Link requireLocked(LinkKey key) {
+    return follow(key, " for update of l");
   }
 
-  Optional<Link> findByDomainIdAndCode(int domainId, String code);
-
-  Optional<Link> findById(long id);
-
-  @Lock(LockModeType.PESSIMISTIC_WRITE)
-  Optional<Link> findLockedById(long id);
-
-  @Lock(LockModeType.PESSIMISTIC_WRITE)
-  Optional<Link> findLockedByDomainIdAndCode(int domainId, String code);
+  private Link follow(LinkKey key, String locking) {
+    Link row =
+        jdbc.sql(SELECT + "domain_id = ? and code = ?" + locking)
+            .params(key.domainId(), key.code())
+            .query(Link::new)
+            .optional()
+            .orElseThrow(() -> noSuch(key));
+    return row.pointsTo() == null
+        ? row
+        : jdbc.sql(SELECT + "id = ?" + locking).param(row.pointsTo()).query(Link::new).single();
+  }
 
   /** The newest live link that was made by the same request and has never been changed. */
-  @Query(
-      """
-      from Link where fingerprint = ?1 and (?2 is null or code = ?2)
-        and version = 1 and disabledBy is null and not deleted
-        and (settings.expiresAt is null or settings.expiresAt > ?3)
-        and (settings.maxClicks is null or clicks < settings.maxClicks)
-      order by id desc limit 1
-      """)
-  Optional<Link> findReusable(UUID fingerprint, @Nullable String alias, Instant now);
+  Optional<Link> findReusable(UUID fingerprint, @Nullable String alias, Instant now) {
+    return jdbc.sql(
+            SELECT
+                + """
+                fingerprint = ? and code = coalesce(?, code) and version = 1 and disabled_by is null and not deleted
+                  and (expires_at is null or expires_at > ?) and (max_clicks is null or t.clicks < max_clicks)
+                order by id + 0 desc limit 1
+                """)
+        .params(Arrays.asList(fingerprint, alias, Timestamps.sql(now)))
+        .query(Link::new)
+        .optional();
+  }
+
+  void update(Link link) {
+    Map<String, @Nullable Object> columns = link.columns();
+    jdbc.sql(
+            columns.keySet().stream()
+                .map(name -> name + " = :" + name + (name.equals("more_settings") ? "::jsonb" : ""))
+                .collect(Collectors.joining(", ", "update links set ", " where id = :id")))
+        .params(columns)
+        .param("id", link.stored().id())
+        .update();
+  }
 
   static Problem noSuch(LinkKey key) {
     return new Problem(
         ErrorCode.NOT_FOUND, "No link has the code " + Problem.quote(key.code()) + ".");
+  }
+
+  /** Runs for every cache miss. */
+  Optional<Target> findTarget(LinkKey key) {
+    record Row(Target target, long pointsTo) {}
+    return pool.lookups()
+        .sql(
+            "select points_to, "
+                + mapper.columns()
+                + " from links where domain_id = ? and code = ?")
+        .params(key.domainId(), key.code())
+        .query((row, n) -> new Row(mapper.target(row), row.getLong("points_to")))
+        .optional()
+        .map(
+            found ->
+                found.pointsTo() == 0
+                    ? found.target()
+                    : pool.lookups()
+                        .sql("select " + mapper.columns() + " from links where id = ?")
+                        .param(found.pointsTo())
+                        .query((row, n) -> mapper.target(row))
+                        .single());
+  }
+
+  /** Inserts in one statement, and returns the ids of those whose key was free. */
+  Map<LinkKey, Long> insertWhereFree(Map<LinkKey, ValidatedLink> validatedLinks) {
+    return insert(
+        validatedLinks.entrySet().stream().map(link -> columns(link.getKey(), link.getValue())));
+  }
+
+  /** Makes a key lead to a link, and says whether it was free. */
+  boolean insertPointer(LinkKey key, StoredLink link) {
+    Map<String, @Nullable Object> row =
+        columns(
+            key,
+            new ValidatedLink(
+                key.domainId(),
+                key.code(),
+                Ownership.NOBODY,
+                null,
+                link.createdAt(),
+                SettingFields.DEFAULTS,
+                List.of(""),
+                Takedown.ERASED,
+                0,
+                false,
+                UUID.randomUUID()));
+    row.put("points_to", link.id());
+    return !insert(Stream.of(row)).isEmpty();
+  }
+
+  private Map<LinkKey, Long> insert(Stream<Map<String, @Nullable Object>> columns) {
+    // Written in pieces and streamed: as a string, a large batch would be copied five times.
+    var rows = new FastByteArrayOutputStream(1024);
+    JsonMapper.shared().writeValue(rows, columns.iterator());
+    var ids = new HashMap<LinkKey, Long>();
+    jdbc.sql(INSERT)
+        .param(new SqlBinaryValue(rows.getInputStream(), rows.size()))
+        .query(
+            row -> {
+              ids.put(new LinkKey(row.getInt(1), row.getString(2)), row.getLong(3));
+            });
+    return ids;
+  }
+
+  private static Map<String, @Nullable Object> columns(LinkKey key, ValidatedLink validated) {
+
+    Map<String, @Nullable Object> row = SettingColumns.of(validated.settings()).values();
+    row.put("domain_id", key.domainId());
+    row.put("code", key.code());
+    String owner = validated.ownership().account();
+    row.put("owner", owner);
+    row.put("team_id", validated.ownership().team());
+    row.put("creator", Objects.equals(validated.creator(), owner) ? null : validated.creator());
+    row.put("fingerprint", validated.fingerprint());
+    row.put("created_at", validated.createdAt());
+    row.put("host", validated.hosts().get(0));
+    row.put("more_hosts", StoredLink.moreHosts(validated.hosts()));
+    row.putAll(validated.takedown().columns());
+    row.put("imported_clicks", validated.importedClicks());
+    row.put(
+        "folded_text", FoldedText.of(List.of(key.code()), validated.settings(), validated.hosts()));
+    row.values().removeIf(Objects::isNull);
+    return row;
+  }
+
+  /** Holds off other transactions that lock the same value, until this one ends. */
+  void lock(UUID value) {
+    jdbc.sql("select pg_advisory_xact_lock(?)")
+        .param(value.getMostSignificantBits())
+        .query()
+        .singleRow();
   }
 }

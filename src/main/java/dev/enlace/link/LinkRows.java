@@ -13,6 +13,7 @@ import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /** The one mapper from a row of {@code links}, with its {@code clicks}, to a link. */
@@ -30,31 +31,31 @@ public class LinkRows implements TargetMapper {
   }
 
   public static StoredLink read(ResultSet row) throws SQLException {
-    Array moreHosts = row.getArray("more_hosts");
+
     String disabledBy = row.getString("disabled_by");
     String deletion = row.getString("deletion");
-    Array moreCodes = row.getArray("more_codes");
+
     String code = requireNonNullElse(row.getString("shown_code"), row.getString("code"));
     return new StoredLink(
         row.getLong("id"),
         new LinkKey(row.getInt("domain_id"), code),
-        StoredLink.formerCodes(
-            row.getString("code"),
-            moreCodes == null ? null : List.of((String[]) moreCodes.getArray()),
-            code),
+        StoredLink.formerCodes(row.getString("code"), texts(row, "more_codes"), code),
         row.getInt("version"),
         new Ownership(row.getString("owner"), row.getObject("team_id", Integer.class)),
         requireNonNull(Timestamps.read(row, "created_at")),
         SettingColumns.read(row).settings(),
-        StoredLink.hosts(
-            row.getString("host"),
-            moreHosts == null ? null : List.of((String[]) moreHosts.getArray())),
+        StoredLink.hosts(row.getString("host"), texts(row, "more_hosts")),
         new Takedown(
             disabledBy == null ? null : Takedown.Authority.valueOf(disabledBy),
             row.getString("reason"),
             row.getBoolean("deleted"),
             deletion == null ? null : Takedown.Deletion.valueOf(deletion)),
         row.getLong("clicks"));
+  }
+
+  static @Nullable List<String> texts(ResultSet row, String column) throws SQLException {
+    Array array = row.getArray(column);
+    return array == null ? null : List.of((String[]) array.getArray());
   }
 
   @Override

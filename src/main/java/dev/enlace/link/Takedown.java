@@ -4,7 +4,9 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import dev.enlace.account.Actor;
 import dev.enlace.problem.ErrorCode;
 import dev.enlace.problem.Problem;
+import java.util.HashMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -121,5 +123,15 @@ public record Takedown(
   static Problem adminsDecision() {
     return new Problem(
         ErrorCode.FORBIDDEN, "An admin took this link down, and only an admin can change that.");
+  }
+
+  /** By the names of their columns. */
+  Map<String, @Nullable Object> columns() {
+    var row = new HashMap<String, @Nullable Object>();
+    row.put("disabled_by", disabledBy == null ? null : disabledBy.name());
+    row.put("reason", reason);
+    row.put("deleted", deleted);
+    row.put("deletion", deletion == null ? null : deletion.name());
+    return row;
   }
 }

@@ -7,6 +7,7 @@ import org.springframework.boot.data.redis.autoconfigure.ClientResourcesBuilderC
 import org.springframework.boot.data.redis.autoconfigure.LettuceClientOptionsBuilderCustomizer;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Lazy;
 
 @Configuration(proxyBeanMethods = false)
 class RedisSetup {
@@ -14,6 +15,7 @@ class RedisSetup {
 
   /** By default Lettuce queues without limit while disconnected, and replays old commands later. */
   @Bean
+  @Lazy
   LettuceClientOptionsBuilderCustomizer boundedRedisClient() {
     return options ->
         options
@@ -23,6 +25,7 @@ class RedisSetup {
   }
 
   @Bean
+  @Lazy
   ClientResourcesBuilderCustomizer promptRedisReconnection() {
     return resources -> resources.reconnectDelay(Delay.constant(Duration.ofSeconds(1)));
   }

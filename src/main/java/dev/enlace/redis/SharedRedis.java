@@ -1,23 +1,25 @@
 package dev.enlace.redis;
 
+import dev.enlace.startup.UnusedParts;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.env.Environment;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 import org.springframework.data.redis.core.StringRedisTemplate;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
-import org.springframework.util.StringUtils;
+import org.springframework.util.function.SingletonSupplier;
 
 /**
  * The only way to Redis. No call fails, and none waits longer than the command timeout.
@@ -29,27 +31,22 @@ import org.springframework.util.StringUtils;
 public class SharedRedis {
   private static final Logger log = LoggerFactory.getLogger(SharedRedis.class);
   private static final int FAILURES_TO_OPEN = 3;
-  private static final List<String> ADDRESS_SETTINGS =
-      List.of("url", "host", "port", "sentinel.master", "cluster.nodes", "cluster.nodes[0]");
 
   private final boolean configured;
-  private final LettuceConnectionFactory connections;
-  private final StringRedisTemplate redis;
+  private final ObjectProvider<LettuceConnectionFactory> factory;
+  private final Supplier<StringRedisTemplate> redis;
   private final Counter errors;
   private final AtomicInteger failures = new AtomicInteger(FAILURES_TO_OPEN);
   private boolean warned;
 
   SharedRedis(
       Environment settings,
-      LettuceConnectionFactory connections,
-      StringRedisTemplate redis,
+      ObjectProvider<LettuceConnectionFactory> factory,
+      ObjectProvider<StringRedisTemplate> redis,
       MeterRegistry meters) {
-    this.configured =
-        ADDRESS_SETTINGS.stream()
-            .anyMatch(
-                name -> StringUtils.hasText(settings.getProperty("spring.data.redis." + name)));
-    this.connections = connections;
-    this.redis = redis;
+    this.configured = UnusedParts.hasRedis(settings);
+    this.factory = factory;
+    this.redis = SingletonSupplier.<StringRedisTemplate>of(redis::getObject)::obtain;
     this.errors = meters.counter("enlace.redis.errors");
     if (configured) {
       Gauge.builder("enlace.redis.available", () -> isAvailable() ? 1 : 0)
@@ -68,7 +65,7 @@ public class SharedRedis {
       return Optional.empty();
     }
     try {
-      T result = command.apply(redis);
+      T result = command.apply(redis.get());
       failures.set(0);
       return Optional.ofNullable(result);
     } catch (RuntimeException e) {
@@ -85,13 +82,14 @@ public class SharedRedis {
     }
     try {
       // A write, so that a master which has become a replica does not pass.
-      redis.opsForValue().set("enlace:probe", "", Duration.ofSeconds(1));
+      redis.get().opsForValue().set("enlace:probe", "", Duration.ofSeconds(1));
       failures.set(0);
       warned = false;
       log.info("Redis is in use");
     } catch (RuntimeException e) {
       // A frozen or vanished server looks connected; only a new connection finds its successor.
       // A cluster's client finds it by itself, and refuses the first command to every new node.
+      LettuceConnectionFactory connections = factory.getObject();
       if (!connections.isClusterAware()) {
         connections.resetConnection();
       }

@@ -1,7 +1,6 @@
 package dev.enlace.settings;
 
 import dev.enlace.postgres.Timestamps;
-import jakarta.persistence.Embeddable;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -9,7 +8,6 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.hibernate.annotations.ColumnTransformer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +16,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param moreSettings a JSON object of those that are not at their default, or null if all are
  */
-@Embeddable
 public record SettingColumns(
     String longUrl,
     @Nullable String title,
@@ -28,7 +25,7 @@ public record SettingColumns(
     @Nullable Long maxClicks,
     boolean forwardQuery,
     boolean permanent,
-    @ColumnTransformer(write = "cast(? as jsonb)") @Nullable String moreSettings) {
+    @Nullable String moreSettings) {
   public static final String NAMES =
       "long_url, title, tags, starts_at, expires_at, max_clicks, forward_query, permanent,"
           + " more_settings";

@@ -57,7 +57,7 @@ class ShlinkErrors implements ProblemFormat {
     if (problem.code().status() >= 500
         && request.getRequestURI().endsWith("/health")
         && !request.getRequestURI().contains("/short-urls/")) {
-      ServerController.writeHealth(false, response);
+      ShlinkServerController.writeHealth(false, response);
     } else {
       translated(problem.body(), request).write(response);
     }

@@ -1,6 +1,8 @@
 package dev.enlace.startup;
 
-/** Stops the start with one message, which begins with the environment variable to fix. */
+/**
+ * Stops the start with one message, which begins with what to fix: mostly an environment variable.
+ */
 public final class WrongSetting extends RuntimeException {
   public WrongSetting(String variable, String complaint) {
     super(variable + " " + complaint);

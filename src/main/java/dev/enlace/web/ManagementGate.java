@@ -23,7 +23,7 @@ import org.springframework.web.filter.OncePerRequestFilter;
 @Order(Ordered.HIGHEST_PRECEDENCE + 10)
 class ManagementGate extends OncePerRequestFilter {
   private static final List<String> NEED_NO_DATABASE =
-      List.of("/actuator/", "/favicon.ico", "/robots.txt");
+      List.of("/actuator/", "/favicon.ico", "/robots.txt", "/api/domain-check");
 
   private final Heartbeat heartbeat;
   private final Failures failures;

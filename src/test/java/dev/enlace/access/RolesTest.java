@@ -81,6 +81,7 @@ class RolesTest {
       PATCH  /api/tags/{tag}                   401 403 404 404 200 200 200 {"name":"renamed"}
       DELETE /api/tags/{tag}                   401 403 404 404 204 204 204
       GET    /api/blocked-hosts/{host}/impact  401 403 403 403 403 403 200
+      GET    /api/domain-check                 400 400 400 400 400 400 400
       GET    /api/version                      401 200 200 200 200 200 200
       GET    /api/webhooks                     401 403 403 403 403 403 200
       POST   /api/webhooks                     401 403 403 403 403 403 400 {}

@@ -57,7 +57,7 @@ class FailuresTest {
   }
 
   @Test
-  void aFaultInsideJpaIsNotTakenForAnOutage() {
+  void aFaultInsideAnEditIsNotTakenForAnOutage() {
     String code = node.admin().link(URL);
     try (var log = new Log()) {
       node.admin()

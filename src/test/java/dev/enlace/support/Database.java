@@ -1,13 +1,23 @@
 package dev.enlace.support;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.enlace.embedded.DataDirectory;
 import dev.enlace.embedded.EmbeddedPostgres;
+import dev.enlace.link.FoldedTextMigration;
+import dev.enlace.postgres.Login;
+import dev.enlace.postgres.Migrations;
+import java.io.IOException;
 import java.net.URI;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.concurrent.atomic.AtomicInteger;
 import javax.sql.DataSource;
 import org.apache.commons.io.IOUtils;
+import org.flywaydb.core.Flyway;
+import org.flywaydb.core.api.configuration.FluentConfiguration;
+import org.springframework.core.io.ClassPathResource;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.testcontainers.postgresql.PostgreSQLContainer;
@@ -24,6 +34,43 @@ public record Database(String host, int port, String name, String user, String p
   /** As the first release made the embedded one. */
   public static Database withAsciiCharacterType() {
     return create("template0 lc_ctype 'C'");
+  }
+
+  /** What the first release stored, before any migration. */
+  public static Database released() throws IOException, SQLException {
+    Database database = create();
+    try (Connection connection = database.source().getConnection();
+        Statement statement = connection.createStatement()) {
+      // The driver cannot split a script that has SQL function bodies, so each statement goes
+      // alone.
+      for (String sql :
+          new ClassPathResource("released/V7/dump.sql")
+              .getContentAsString(UTF_8)
+              .split("(?<=;)\n(?=[A-Z]{3})")) {
+        statement.execute(sql);
+      }
+      // Spring Session goes by the real clock.
+      statement.execute(
+          "update public.spring_session set last_access_time = extract(epoch from now()) * 1000,"
+              + " expiry_time = (extract(epoch from now()) + 3600) * 1000");
+    }
+    return database;
+  }
+
+  /** As a command has them. */
+  public FluentConfiguration migrations() {
+    FluentConfiguration flyway = Flyway.configure().javaMigrations(new FoldedTextMigration());
+    Migrations.configure(flyway, Migrations.source(new Login(url(), user, password)));
+    return flyway;
+  }
+
+  public Database migrated() {
+    Migrations.run(migrations().load());
+    return this;
+  }
+
+  public Database inSchema(String schema) {
+    return new Database(host, port, name + "?currentSchema=" + schema, user, password);
   }
 
   /** A copy of this database, which must have no open connections. */

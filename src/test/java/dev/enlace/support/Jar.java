@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -15,6 +16,23 @@ import java.util.stream.Stream;
 public record Jar(Process process, Path log, Client http) implements AutoCloseable {
   /** Each setting has the form VARIABLE=value. */
   public static Jar launch(Path data, String... settings) throws IOException {
+    return launch(data, List.of(), settings);
+  }
+
+  /** What a command did. */
+  public record Ended(int status, String output) {}
+
+  public static Ended run(Path data, List<String> arguments, String... settings)
+      throws IOException, InterruptedException {
+    Jar command = launch(data, arguments, settings);
+    boolean ended = command.process.waitFor(2, TimeUnit.MINUTES);
+    command.close();
+    assertThat(ended).isTrue();
+    return new Ended(command.process.exitValue(), Files.readString(command.log));
+  }
+
+  private static Jar launch(Path data, List<String> arguments, String... settings)
+      throws IOException {
     int port = Programs.freePort();
     Path log = Files.createTempFile(Programs.scratchDirectory(), "jar", ".log");
     var builder =
@@ -27,6 +45,7 @@ public record Jar(Process process, Path log, Client http) implements AutoCloseab
             .directory(log.getParent().toFile())
             .redirectErrorStream(true)
             .redirectOutput(log.toFile());
+    builder.command().addAll(arguments);
     builder
         .environment()
         .putAll(Map.of("SERVER_PORT", "" + port, "ENLACE_DATA_DIR", data.toString()));

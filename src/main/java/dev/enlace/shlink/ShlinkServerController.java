@@ -15,14 +15,14 @@ import org.springframework.web.bind.annotation.RestController;
 import tools.jackson.databind.json.JsonMapper;
 
 @RestController
-class ServerController {
+class ShlinkServerController {
   /** Clients choose their features by Shlink's version, so it comes first. */
   private static final String VERSION = "5.0.0+enlace." + Version.CURRENT;
 
   private final Listings listings;
   private final Heartbeat heartbeat;
 
-  ServerController(Listings listings, Heartbeat heartbeat) {
+  ShlinkServerController(Listings listings, Heartbeat heartbeat) {
     this.listings = listings;
     this.heartbeat = heartbeat;
   }

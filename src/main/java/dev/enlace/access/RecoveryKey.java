@@ -1,0 +1,48 @@
+package dev.enlace.access;
+
+import dev.enlace.account.Account;
+import dev.enlace.account.Role;
+import dev.enlace.audit.Audit;
+import java.time.Clock;
+import org.springframework.jdbc.core.simple.JdbcClient;
+
+/** A new admin key for whoever can reach the database itself. Running nodes take it at once. */
+public record RecoveryKey(String key, String account) {
+  /**
+   * It belongs to the first account, unless that has been disabled or demoted: putting that back
+   * would also revive its holder's access. Call it in a transaction.
+   */
+  public static RecoveryKey issue(JdbcClient jdbc, Clock clock) {
+    Account account =
+        jdbc.sql("select * from accounts where id = ? and role = 'ADMIN' and not disabled")
+            .param(Account.FIRST)
+            .query(Account::read)
+            .optional()
+            .orElseGet(
+                () ->
+                    AccountStore.insert(
+                        jdbc,
+                        clock,
+                        null,
+                        "recovery-" + Secrets.random().substring(0, 6),
+                        Role.ADMIN,
+                        false));
+    String key = Secrets.KEY_PREFIX + Secrets.random();
+    KeyRows.insert(
+        jdbc,
+        clock,
+        key,
+        account.id(),
+        new KeyRows.Wanted(account.name(), Role.ADMIN, null, "From the command admin-key"),
+        null,
+        false);
+    Audit.record(
+        jdbc, clock, null, "key.issued", account.name(), "admin, by the command admin-key");
+    return new RecoveryKey(key, account.name());
+  }
+
+  @Override
+  public String toString() {
+    return "RecoveryKey[" + account + "]";
+  }
+}

@@ -1,0 +1,93 @@
+package dev.enlace.backup;
+
+import dev.enlace.postgres.Migrations;
+import dev.enlace.startup.CommandFailed;
+import dev.enlace.startup.Version;
+import dev.enlace.text.Times;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Clock;
+import javax.sql.DataSource;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyManager;
+import org.springframework.jdbc.core.simple.JdbcClient;
+
+/**
+ * Streams one snapshot of a database into a file, whatever its schema's version and whoever is
+ * using it.
+ */
+public final class Backup {
+  /** The ending of a file that is not complete. */
+  static final String DRAFT = ".part";
+
+  private Backup() {}
+
+  /**
+   * The file appears, or is replaced, only once it is whole and on disk. Returns how many links it
+   * holds.
+   */
+  public static long write(DataSource source, Path file, Clock clock)
+      throws IOException, SQLException {
+    Path folder = file.toAbsolutePath().getParent();
+    if (folder == null || !Files.isDirectory(folder)) {
+      throw new CommandFailed("The folder of " + file + " does not exist.");
+    }
+    if (Files.exists(file) && !Files.isRegularFile(file)) {
+      throw new CommandFailed(file + " is a folder or a device. Name the file to write.");
+    }
+    Path draft =
+        Files.createTempFile(
+            folder,
+            "." + file.getFileName() + ".",
+            DRAFT,
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+    draft.toFile().deleteOnExit();
+    try (Connection connection = source.getConnection();
+        FileChannel out = FileChannel.open(draft, StandardOpenOption.WRITE);
+        FileChannel entries = FileChannel.open(folder)) {
+      long links = copy(connection, Channels.newOutputStream(out), clock);
+      out.force(true);
+      Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+      entries.force(true);
+      return links;
+    } finally {
+      Files.deleteIfExists(draft);
+    }
+  }
+
+  private static long copy(Connection connection, OutputStream out, Clock clock)
+      throws IOException, SQLException {
+    JdbcClient jdbc = Tables.begin(connection, "isolation level repeatable read, read only");
+    int schema = Migrations.versionOf(jdbc);
+    if (schema == 0) {
+      throw new CommandFailed(
+          "The database holds nothing of Enlace's. Check SPRING_DATASOURCE_URL.");
+    }
+    var manifest =
+        new BackupFile.Manifest(
+            BackupFile.FORMAT,
+            Version.CURRENT,
+            schema,
+            Times.now(clock),
+            Tables.columns(jdbc),
+            Tables.sequences(jdbc));
+    CopyManager copy = connection.unwrap(PGConnection.class).getCopyAPI();
+    BackupFile.write(
+        out,
+        manifest,
+        (table, columns, stream) ->
+            copy.copyOut(
+                "copy (select " + Tables.quoted(columns) + " from " + table + ") to stdout",
+                stream));
+    return Tables.countLinks(jdbc, manifest.tables());
+  }
+}

@@ -1,0 +1,25 @@
+package dev.enlace.backup;
+
+import dev.enlace.startup.WrongSetting;
+import java.time.Duration;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/**
+ * Scheduled backups.
+ *
+ * @param dir empty for none
+ */
+@ConfigurationProperties("enlace.backup")
+record BackupSettings(
+    @DefaultValue("") String dir, @DefaultValue("1d") Duration every, @DefaultValue("7") int keep) {
+  BackupSettings {
+    if (every.toSeconds() < 1) {
+      throw new WrongSetting(
+          "ENLACE_BACKUP_EVERY", "must be a duration with its unit, such as 6h or 1d.");
+    }
+    if (keep < 1) {
+      throw new WrongSetting("ENLACE_BACKUP_KEEP", "must be at least 1.");
+    }
+  }
+}

@@ -1,0 +1,149 @@
+package dev.enlace.backup;
+
+import dev.enlace.postgres.Migrations;
+import dev.enlace.startup.CommandFailed;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import javax.sql.DataSource;
+import org.flywaydb.core.api.configuration.FluentConfiguration;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyManager;
+import org.springframework.jdbc.core.simple.JdbcClient;
+
+/**
+ * Fills a database from a backup. It builds the schema as it was then, loads the rows in one
+ * transaction, and migrates on. So an old backup takes the same way as an old database.
+ */
+public final class Restore {
+  /**
+   * Links made after the backup are gone, but people hold their codes. So the counter skips this
+   * many, and more for each second of the backup's age: a second restore of it must also pass what
+   * the first one gave out.
+   */
+  private static final long CODES_SKIPPED = 1_000_000_000;
+
+  private static final long CODES_SKIPPED_A_SECOND = 1000;
+
+  /** What was restored. */
+  public record Result(long links, Instant taken) {}
+
+  private final Path file;
+  private final BackupFile.Manifest manifest;
+
+  private Restore(Path file, BackupFile.Manifest manifest) {
+    this.file = file;
+    this.manifest = manifest;
+  }
+
+  /** Checks the file, and touches nothing else. */
+  public static Restore of(Path file) throws IOException {
+    return new Restore(file, BackupFile.check(file, Migrations.latest()));
+  }
+
+  /**
+   * Throws, with nothing changed, if the database has links or a server. Anything else of Enlace's
+   * in it is replaced.
+   */
+  public Result into(FluentConfiguration migrations, Clock clock) throws IOException, SQLException {
+    DataSource source = migrations.getDataSource();
+    JdbcClient jdbc = JdbcClient.create(source);
+    requireUnused(jdbc);
+    if (Migrations.versionOf(jdbc) > manifest.schema()) {
+      drop(jdbc);
+    }
+    Migrations.run(migrations.target(Integer.toString(manifest.schema())).load());
+    long links;
+    try (Connection connection = source.getConnection()) {
+      links = load(connection, clock);
+      connection.commit();
+    }
+    Migrations.run(migrations.target("latest").load());
+    jdbc.sql("analyze " + String.join(", ", Tables.SAVED)).update();
+    return new Result(links, manifest.taken());
+  }
+
+  /** By their full names, since the search path may lead to others' too. */
+  private static void drop(JdbcClient jdbc) {
+    String schema =
+        jdbc.sql("select quote_ident(current_schema())").query(String.class).single() + ".";
+    jdbc.sql(
+            "drop table if exists %s%s, %1$s%s cascade; drop function if exists %1$s%s cascade; drop sequence %1$s%s"
+                .formatted(
+                    schema,
+                    String.join(", " + schema, Tables.SAVED),
+                    String.join(", " + schema, Tables.PASSING),
+                    String.join(", " + schema, Tables.FUNCTIONS),
+                    Tables.CODE_COUNTER))
+        .update();
+  }
+
+  private static void requireUnused(JdbcClient jdbc) {
+    if (jdbc.sql(
+            "select exists (select from pg_stat_activity where datname = current_database() and"
+                + " application_name in ('enlace', 'enlace-heartbeat'))")
+        .query(Boolean.class)
+        .single()) {
+      throw new CommandFailed("A server is running on this database. Stop every node first.");
+    }
+    if (Migrations.exists(jdbc, "links")
+        && jdbc.sql("select exists (select from links)").query(Boolean.class).single()) {
+      throw new CommandFailed(
+          "The database has links, which a restore would destroy. Restore into an empty one:"
+              + " another ENLACE_DATA_DIR, or a new database.");
+    }
+  }
+
+  private long load(Connection connection, Clock clock) throws IOException, SQLException {
+    JdbcClient jdbc = Tables.begin(connection, "read write");
+    String tables = Tables.quoted(manifest.tables().keySet());
+    jdbc.sql("lock table " + tables).update();
+    requireUnused(jdbc);
+    // Building an index afterwards is several times quicker than keeping it up.
+    Map<String, String> indexes = new TreeMap<>();
+    jdbc.sql(
+            "select indexrelid::regclass::text, pg_get_indexdef(indexrelid) from pg_index where"
+                + " indrelid = 'links'::regclass and not indisunique")
+        .query(
+            row -> {
+              indexes.put(row.getString(1), row.getString(2));
+            });
+    jdbc.sql(
+            "truncate "
+                + tables
+                + ", spring_session cascade; drop index "
+                + String.join(", ", indexes.keySet()))
+        .update();
+    CopyManager copy = connection.unwrap(PGConnection.class).getCopyAPI();
+    BackupFile.read(
+        file,
+        manifest,
+        (table, columns, stream) -> {
+          String name = Tables.quoted(List.of(table));
+          // A trigger may have filled it from an earlier table.
+          jdbc.sql("delete from " + name).update();
+          copy.copyIn("copy " + name + " (" + Tables.quoted(columns) + ") from stdin", stream);
+        });
+    indexes.values().forEach(definition -> jdbc.sql(definition).update());
+    var sequences = new HashMap<>(manifest.sequences());
+    long age = Math.max(0, Duration.between(manifest.taken(), clock.instant()).toSeconds());
+    sequences.merge(Tables.CODE_COUNTER, CODES_SKIPPED + age * CODES_SKIPPED_A_SECOND, Long::sum);
+    sequences.forEach(
+        (name, value) ->
+            jdbc.sql(
+                    "select setval(seqrelid, least(?, seqmax)) from pg_sequence where seqrelid ="
+                        + " ?::regclass")
+                .params(value, name)
+                .query()
+                .singleRow());
+    return Tables.countLinks(jdbc, manifest.tables());
+  }
+}

@@ -1,0 +1,136 @@
+package dev.enlace.backup;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
+
+/**
+ * What Enlace keeps in a database, in any version of the schema. Others' tables beside these are
+ * left alone.
+ */
+final class Tables {
+  /** Each comes after those that it refers to. */
+  static final List<String> SAVED =
+      List.of(
+          "domains",
+          "accounts",
+          "teams",
+          "memberships",
+          "invitations",
+          "api_keys",
+          "audit_log",
+          "blocked_hosts",
+          "code_permutation",
+          "split_key",
+          "links",
+          "link_history",
+          "click_totals",
+          "click_rollups",
+          "click_writers",
+          "spent_tickets",
+          "receipts",
+          "imports",
+          "import_parts",
+          "webhooks",
+          "webhook_messages",
+          "webhook_attempts");
+
+  /** These are about one running server, and mean nothing to another. */
+  static final List<String> PASSING =
+      List.of(
+          "spring_session",
+          "spring_session_attributes",
+          "sent_forms",
+          "revisions",
+          "incarnation",
+          "last_backup",
+          "flyway_schema_history");
+
+  static final List<String> FUNCTIONS =
+      List.of(
+          "revise",
+          "host_key",
+          "search_text",
+          "open_totals",
+          "more_search_text",
+          "any_blocked",
+          "without_case",
+          "open_account");
+
+  static final String CODE_COUNTER = "code_counter";
+
+  private Tables() {}
+
+  /**
+   * The saved tables that exist, with the columns that can be loaded. A transaction's id is left
+   * out: it belongs to its server.
+   */
+  static Map<String, List<String>> columns(JdbcClient jdbc) {
+    var tables = new LinkedHashMap<String, List<String>>();
+    jdbc.sql(
+            """
+            select t.name, a.attname from unnest(string_to_array(?, ' ')) with ordinality t (name, place)
+            join pg_attribute a on a.attrelid = to_regclass(quote_ident(current_schema()) || '.' || t.name)
+            where attnum > 0 and not attisdropped and attgenerated = '' and atttypid <> 'xid8'::regtype order by t.place, a.attnum
+            """)
+        .param(String.join(" ", SAVED))
+        .query(
+            row -> {
+              tables
+                  .computeIfAbsent(row.getString(1), table -> new ArrayList<>())
+                  .add(row.getString(2));
+            });
+    return tables;
+  }
+
+  /** The last value of each sequence that has been used. */
+  static Map<String, Long> sequences(JdbcClient jdbc) {
+    var values = new TreeMap<String, Long>();
+    jdbc.sql(
+            "select sequencename, last_value from pg_sequences where schemaname = current_schema()"
+                + " and last_value is not null")
+        .query(
+            row -> {
+              String name = row.getString(1);
+              if (name.equals(CODE_COUNTER) || SAVED.contains(name.replaceFirst("_id_seq$", ""))) {
+                values.put(name, row.getLong(2));
+              }
+            });
+    return values;
+  }
+
+  /** A client for statements in the connection's own transaction, which has no limit of time. */
+  static JdbcClient begin(Connection connection, String mode) throws SQLException {
+    connection.setAutoCommit(false);
+    JdbcClient jdbc = JdbcClient.create(new SingleConnectionDataSource(connection, true));
+    jdbc.sql(
+            "set transaction "
+                + mode
+                + "; set local statement_timeout = 0; set local idle_in_transaction_session_timeout"
+                + " = 0")
+        .update();
+    return jdbc;
+  }
+
+  static String quoted(Collection<String> names) {
+    return names.stream()
+        .map(name -> '"' + name.replace("\"", "\"\"") + '"')
+        .collect(Collectors.joining(", "));
+  }
+
+  /** Without the rows that are only a further code of a link. */
+  static long countLinks(JdbcClient jdbc, Map<String, List<String>> columns) {
+    boolean pointers = columns.getOrDefault("links", List.of()).contains("points_to");
+    return jdbc.sql("select count(*) from links" + (pointers ? " where points_to is null" : ""))
+        .query(Long.class)
+        .single();
+  }
+}

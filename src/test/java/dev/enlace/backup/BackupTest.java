@@ -1,0 +1,212 @@
+package dev.enlace.backup;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.enlace.postgres.Migrations;
+import dev.enlace.startup.CommandFailed;
+import dev.enlace.support.Client;
+import dev.enlace.support.Database;
+import dev.enlace.support.FakeClock;
+import dev.enlace.support.Node;
+import dev.enlace.support.Programs;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.sql.Connection;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.springframework.core.io.ClassPathResource;
+import org.springframework.jdbc.core.simple.JdbcClient;
+
+class BackupTest {
+  private static final String URL = "https://example.com/";
+
+  private final Path folder = Programs.scratchDirectory();
+  private final Path file = folder.resolve("enlace.backup");
+  private final FakeClock clock = new FakeClock();
+
+  private Restore.Result restore(Path from, Database into) throws Exception {
+    return Restore.of(from).into(into.migrations(), clock);
+  }
+
+  /** Every saved row, as text. */
+  private static Map<String, List<String>> rows(Database database) {
+    var rows = new TreeMap<String, List<String>>();
+    Tables.columns(database.jdbc())
+        .forEach(
+            (table, columns) ->
+                rows.put(
+                    table,
+                    database
+                        .jdbc()
+                        .sql(
+                            "select t::text from (select "
+                                + Tables.quoted(columns)
+                                + " from "
+                                + table
+                                + ") t order by 1")
+                        .query(String.class)
+                        .list()));
+    return rows;
+  }
+
+  private static long counter(Database database) {
+    return database.count("select last_value from code_counter");
+  }
+
+  private List<String> files() throws IOException {
+    try (Stream<Path> all = Files.list(folder)) {
+      return all.map(path -> path.getFileName().toString()).sorted().toList();
+    }
+  }
+
+  @Test
+  void everyTableAndFunctionOfTheSchemaIsAccountedFor() {
+    JdbcClient jdbc = Database.create().migrated().jdbc();
+    assertThat(
+            jdbc.sql("select tablename from pg_tables where schemaname = 'public'")
+                .query(String.class)
+                .list())
+        .containsExactlyInAnyOrderElementsOf(
+            Stream.concat(Tables.SAVED.stream(), Tables.PASSING.stream()).toList());
+    assertThat(
+            jdbc.sql(
+                    "select proname from pg_proc where pronamespace = 'public'::regnamespace and"
+                        + " oid not in (select objid from pg_depend where deptype = 'e')")
+                .query(String.class)
+                .list())
+        .containsExactlyInAnyOrderElementsOf(Tables.FUNCTIONS);
+  }
+
+  /** Never edit the file: the command wrote it from the dump beside it. */
+  @Test
+  void aBackupOfTheFirstReleaseRestoresOverANewerEmptySchema() throws Exception {
+    Database target = Database.create().migrated();
+    restore(new ClassPathResource("released/V7/enlace.backup").getFile().toPath(), target);
+    Map<String, List<String>> restored = rows(target);
+    Map<String, List<String>> expected = rows(Database.released().migrated());
+    // A later migration draws it.
+    Stream.of(restored, expected).forEach(tables -> tables.remove("split_key"));
+    assertThat(restored).isEqualTo(expected);
+    assertThat(restored.get("links")).isNotEmpty();
+  }
+
+  @Test
+  void aRunningServersDataComesBackWholeAndNoLaterCodeIsGivenAgain() throws Exception {
+    Database source = Database.released();
+    Database target = Database.create().withOwnRole();
+    String export;
+    Map<String, List<String>> before;
+    try (Node node =
+        Node.start(source, clock, "enlace.backup.dir=" + folder, "enlace.backup.keep=2")) {
+      Client admin = node.admin();
+      admin.post("/api/teams", "name", "press").is(201);
+      admin
+          .post("/api/webhooks", "url", "http://127.0.0.1:1/", "events", List.of("link.clicks"))
+          .is(201);
+      admin
+          .patch(
+              admin.link(
+                  URL + "?a=\\N", "team", "press", "title", "😀 \\t", "password", "open sesame"),
+              "custom_alias",
+              "renamed")
+          .is(200);
+      export = admin.get("/api/exports?format=jsonl").body();
+      checkSchedule(node);
+      try (Connection unfinished =
+          source.holding("insert into teams (name) values ('uncommitted')")) {
+        assertThat(Backup.write(source.source(), file, clock)).isEqualTo(export.lines().count());
+      }
+      before = rows(source);
+      assertThatThrownBy(() -> restore(file, source)).hasMessageContaining("server is running");
+    }
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+        .isEqualTo("rw-------");
+
+    restore(file, target);
+    assertThat(rows(target)).isEqualTo(before);
+    assertThat(counter(target)).isGreaterThanOrEqualTo(counter(source) + 1_000_000_000);
+    String indexes = "select count(*) from pg_indexes where tablename = 'links'";
+    assertThat(target.count(indexes)).isEqualTo(source.count(indexes));
+    assertThatThrownBy(() -> restore(file, target)).hasMessageContaining("has links");
+    try (Node node =
+        Node.start(
+            target,
+            clock,
+            "enlace.base-url=" + export.replaceFirst("(?s).*?(http://localhost:\\d+).*", "$1"),
+            "server.address=127.0.0.1")) {
+      assertThat(node.admin().get("/api/exports?format=jsonl").body()).isEqualTo(export);
+      node.http().visit(node.admin().link(URL)).is(302);
+      node.as("newcomer", "editor").get("/urls").is(200);
+    }
+
+    clock.advance(Duration.ofDays(1));
+    Database again = Database.create();
+    restore(file, again);
+    assertThat(counter(again)).isGreaterThan(counter(target) + 50_000_000);
+  }
+
+  private void checkSchedule(Node node) throws Exception {
+    node.runTimers("scheduledBackups");
+    List<String> first = files();
+    assertThat(first).singleElement().asString().endsWith("Z.backup");
+    try (Connection otherNode = node.database().holding("select * from last_backup for update")) {
+      clock.advance(Duration.ofHours(25));
+      node.catchUp();
+      node.runTimers("scheduledBackups");
+      assertThat(files()).isEqualTo(first);
+      assertThat(node.admin().metric("enlace_backup_age_seconds")).isEqualTo(25 * 3600);
+    }
+    Files.writeString(folder.resolve("notes.txt"), "Not Enlace's");
+    for (int day = 0; day < 2; day++) {
+      clock.advance(Duration.ofDays(1));
+      await().until(() -> node.admin().metric("enlace_backup_age_seconds") == 0);
+    }
+    node.runTimers("scheduledBackups");
+    assertThat(files()).hasSize(3).contains("notes.txt").doesNotContainAnyElementsOf(first);
+  }
+
+  @Test
+  void anyCutOrAlteredByteAndAnyNewerFileIsRefused() throws Exception {
+    Backup.write(Database.create().migrated().source(), file, clock);
+    byte[] whole = Files.readAllBytes(file);
+    for (int place = 0; place < whole.length; place += 7) {
+      byte[] altered = whole.clone();
+      altered[place] ^= 4;
+      for (byte[] wrong : List.of(altered, Arrays.copyOf(whole, place))) {
+        Files.write(file, wrong);
+        assertThatThrownBy(() -> Restore.of(file))
+            .isInstanceOf(CommandFailed.class)
+            .hasMessageMatching(".*(damaged|no backup).*");
+      }
+    }
+    try (OutputStream out = Files.newOutputStream(file)) {
+      BackupFile.write(
+          out,
+          new BackupFile.Manifest(
+              1, "9.0.0", Migrations.latest() + 1, clock.instant(), Map.of(), Map.of()),
+          (table, columns, stream) -> {});
+    }
+    assertThatThrownBy(() -> Restore.of(file)).hasMessageContaining("newer Enlace, '9.0.0'");
+  }
+
+  @Test
+  void aBackupThatFailsLeavesTheEarlierFileAndNoOther() throws Exception {
+    Database database = Database.create().withOwnRole().migrated();
+    Files.writeString(file, "earlier");
+    database.run("revoke select on receipts from current_user");
+    assertThatThrownBy(() -> Backup.write(database.source(), file, clock))
+        .hasMessageContaining("receipts");
+    assertThat(files()).containsExactly("enlace.backup");
+    assertThat(file).hasContent("earlier");
+  }
+}
