@@ -70,7 +70,7 @@ spring:
     error.path: /api/error
   session.jdbc.initialize-schema: never
   task.scheduling:
-    pool.size: 22
+    pool.size: 24
     thread-name-prefix: enlace-timer-
   lifecycle.timeout-per-shutdown-phase: 15s
 

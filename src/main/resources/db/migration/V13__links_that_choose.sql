@@ -4,11 +4,6 @@ alter table links
   -- Whether the domain ignored letter case when the link was made.
   add column caseless   boolean not null default false;
 
-create function any_blocked(hosts text[]) returns boolean language sql stable strict parallel safe
-  return exists (
-    select from unnest(hosts) h, string_to_array(right(h, 254), '.') labels, generate_subscripts(labels, 1) i, blocked_hosts b
-    where b.host = array_to_string(labels[i:], '.'));
-
 create function without_case(code text) returns text language sql immutable parallel safe
   return lower(code collate "default");
 

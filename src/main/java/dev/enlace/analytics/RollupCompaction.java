@@ -3,6 +3,7 @@ package dev.enlace.analytics;
 import static java.util.Objects.requireNonNull;
 
 import dev.enlace.freshness.Heartbeat;
+import dev.enlace.postgres.ClickLocks;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -61,7 +62,7 @@ public class RollupCompaction {
     if (!jdbc.sql("select pg_try_advisory_xact_lock(1, 2)").query(Boolean.class).single()) {
       return 0;
     }
-    rollups.lock();
+    ClickLocks.excludeMergesOfRollups(jdbc);
     Instant today = clock.instant().truncatedTo(ChronoUnit.DAYS);
     int dropped =
         retention.isZero()
@@ -89,7 +90,7 @@ public class RollupCompaction {
 
   /**
    * Removes a link's rows, and its share of the sums. Both are first folded alike, so that each of
-   * its rows has its sum. Call it under {@link Rollups#lock}.
+   * its rows has its sum. No merge of clicks may be under way.
    */
   public void remove(long linkId) {
     Instant now = clock.instant().plus(CLOCK_SKEW);

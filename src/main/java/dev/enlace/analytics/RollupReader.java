@@ -98,8 +98,10 @@ record RollupReader(JdbcClient jdbc, LinkQuery links, Range range, Audience audi
       String columns, Range period, boolean together, String ending) {
     String which =
         links.isEverything()
-            ? "r.link_id " + (together ? "= " : "<> ") + Rollups.ALL_LINKS
-            : "r.link_id in (select l.id from links l where " + links.where() + ")";
+            ? (together ? "r.shard = 0 and r.link_id = " : "r.link_id <> ") + Rollups.ALL_LINKS
+            : "(r.shard, r.link_id) in (select l.shard, l.id from links l where "
+                + links.where()
+                + ")";
     return jdbc.sql(
             "select "
                 + columns

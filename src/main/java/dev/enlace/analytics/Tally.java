@@ -3,6 +3,7 @@ package dev.enlace.analytics;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -47,12 +48,20 @@ final class Tally {
     unclassified += moreUnclassified;
   }
 
-  void add(Map<Dimension, Map<String, Long>> more) {
-    more.forEach(
-        (dimension, counts) -> {
-          Map<String, Long> own = of(dimension);
-          counts.forEach((name, count) -> own.merge(name, count, Long::sum));
-        });
+  /** With no more names than a merge of several needs to find the largest. */
+  Rollups.Clicks asSum(Instant start, boolean bot) {
+    keepLargest(10 * Rollups.MOST_NAMES);
+    return new Rollups.Clicks(Rollups.ALL_LINKS, 0, start, bot, clicks, unclassified, breakdowns);
+  }
+
+  void add(Rollups.Clicks more) {
+    add(more.clicks(), more.unclassified());
+    more.breakdowns()
+        .forEach(
+            (dimension, counts) -> {
+              Map<String, Long> own = of(dimension);
+              counts.forEach((name, count) -> own.merge(name, count, Long::sum));
+            });
   }
 
   /** Adds breakdowns as {@link #json} wrote them, without building a copy of them first. */

@@ -1,6 +1,9 @@
 package dev.enlace.backup;
 
+import dev.enlace.postgres.Citus;
+import dev.enlace.postgres.ClickLocks;
 import dev.enlace.postgres.Migrations;
+import dev.enlace.postgres.Upkeep;
 import dev.enlace.startup.CommandFailed;
 import dev.enlace.startup.Version;
 import dev.enlace.text.Times;
@@ -54,7 +57,7 @@ public final class Backup {
     try (Connection connection = source.getConnection();
         FileChannel out = FileChannel.open(draft, StandardOpenOption.WRITE);
         FileChannel entries = FileChannel.open(folder)) {
-      long links = copy(connection, Channels.newOutputStream(out), clock);
+      long links = copy(source, connection, Channels.newOutputStream(out), clock);
       out.force(true);
       Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
       entries.force(true);
@@ -64,9 +67,12 @@ public final class Backup {
     }
   }
 
-  private static long copy(Connection connection, OutputStream out, Clock clock)
+  private static long copy(DataSource source, Connection connection, OutputStream out, Clock clock)
       throws IOException, SQLException {
-    JdbcClient jdbc = Tables.begin(connection, "isolation level repeatable read, read only");
+    JdbcClient jdbc = Upkeep.begin(connection, "isolation level repeatable read, read only");
+    if (Citus.isDistributed(JdbcClient.create(source))) {
+      alignWorkers(source, jdbc);
+    }
     int schema = Migrations.versionOf(jdbc);
     if (schema == 0) {
       throw new CommandFailed(
@@ -89,5 +95,21 @@ public final class Backup {
                 "copy (select " + Tables.quoted(columns) + " from " + table + ") to stdout",
                 stream));
     return Tables.countLinks(jdbc, manifest.tables());
+  }
+
+  /**
+   * Each server takes a snapshot of its own. Every transaction that must agree between them merges
+   * clicks or writes one of these tables, so none is under way while they are locked.
+   */
+  private static void alignWorkers(DataSource source, JdbcClient snapshot) throws SQLException {
+    snapshot.sql("set local citus.max_adaptive_executor_pool_size = 1").update();
+    try (Connection gate = source.getConnection()) {
+      JdbcClient locks = Upkeep.begin(gate, "read write");
+      ClickLocks.excludeMerges(locks);
+      locks
+          .sql("lock table link_history, receipts, spent_tickets, webhook_messages in share mode")
+          .update();
+      snapshot.sql("select count(*) from links where id = 0").query().singleRow();
+    }
   }
 }

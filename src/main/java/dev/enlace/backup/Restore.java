@@ -1,6 +1,8 @@
 package dev.enlace.backup;
 
+import dev.enlace.postgres.Citus;
 import dev.enlace.postgres.Migrations;
+import dev.enlace.postgres.Upkeep;
 import dev.enlace.startup.CommandFailed;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -11,8 +13,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
+import java.util.function.Function;
 import javax.sql.DataSource;
 import org.flywaydb.core.api.configuration.FluentConfiguration;
 import org.postgresql.PGConnection;
@@ -57,7 +58,8 @@ public final class Restore {
     DataSource source = migrations.getDataSource();
     JdbcClient jdbc = JdbcClient.create(source);
     requireUnused(jdbc);
-    if (Migrations.versionOf(jdbc) > manifest.schema()) {
+    boolean distributed = Citus.isDistributed(jdbc);
+    if (distributed || Migrations.versionOf(jdbc) > manifest.schema()) {
       drop(jdbc);
     }
     Migrations.run(migrations.target(Integer.toString(manifest.schema())).load());
@@ -67,6 +69,9 @@ public final class Restore {
       connection.commit();
     }
     Migrations.run(migrations.target("latest").load());
+    if (distributed) {
+      Citus.distribute(source);
+    }
     jdbc.sql("analyze " + String.join(", ", Tables.SAVED)).update();
     return new Result(links, manifest.taken());
   }
@@ -75,14 +80,14 @@ public final class Restore {
   private static void drop(JdbcClient jdbc) {
     String schema =
         jdbc.sql("select quote_ident(current_schema())").query(String.class).single() + ".";
+    Function<List<String>, String> named = names -> schema + String.join(", " + schema, names);
     jdbc.sql(
-            "drop table if exists %s%s, %1$s%s cascade; drop function if exists %1$s%s cascade; drop sequence %1$s%s"
+            "drop table if exists %s, %s cascade; drop function if exists %s cascade; drop sequence if exists %s"
                 .formatted(
-                    schema,
-                    String.join(", " + schema, Tables.SAVED),
-                    String.join(", " + schema, Tables.PASSING),
-                    String.join(", " + schema, Tables.FUNCTIONS),
-                    Tables.CODE_COUNTER))
+                    named.apply(Tables.SAVED),
+                    named.apply(Tables.PASSING),
+                    named.apply(Tables.FUNCTIONS),
+                    named.apply(List.of(Tables.CODE_COUNTER, "links_id_seq"))))
         .update();
   }
 
@@ -103,36 +108,25 @@ public final class Restore {
   }
 
   private long load(Connection connection, Clock clock) throws IOException, SQLException {
-    JdbcClient jdbc = Tables.begin(connection, "read write");
+    JdbcClient jdbc = Upkeep.begin(connection, "read write");
     String tables = Tables.quoted(manifest.tables().keySet());
     jdbc.sql("lock table " + tables).update();
     requireUnused(jdbc);
-    // Building an index afterwards is several times quicker than keeping it up.
-    Map<String, String> indexes = new TreeMap<>();
-    jdbc.sql(
-            "select indexrelid::regclass::text, pg_get_indexdef(indexrelid) from pg_index where"
-                + " indrelid = 'links'::regclass and not indisunique")
-        .query(
-            row -> {
-              indexes.put(row.getString(1), row.getString(2));
-            });
-    jdbc.sql(
-            "truncate "
-                + tables
-                + ", spring_session cascade; drop index "
-                + String.join(", ", indexes.keySet()))
-        .update();
+    jdbc.sql("truncate " + tables + ", spring_session cascade").update();
     CopyManager copy = connection.unwrap(PGConnection.class).getCopyAPI();
-    BackupFile.read(
-        file,
-        manifest,
-        (table, columns, stream) -> {
-          String name = Tables.quoted(List.of(table));
-          // A trigger may have filled it from an earlier table.
-          jdbc.sql("delete from " + name).update();
-          copy.copyIn("copy " + name + " (" + Tables.quoted(columns) + ") from stdin", stream);
-        });
-    indexes.values().forEach(definition -> jdbc.sql(definition).update());
+    Upkeep.withoutIndexes(
+        jdbc,
+        () ->
+            BackupFile.read(
+                file,
+                manifest,
+                (table, columns, stream) -> {
+                  String name = Tables.quoted(List.of(table));
+                  // A trigger may have filled it from an earlier table.
+                  jdbc.sql("delete from " + name).update();
+                  copy.copyIn(
+                      "copy " + name + " (" + Tables.quoted(columns) + ") from stdin", stream);
+                }));
     var sequences = new HashMap<>(manifest.sequences());
     long age = Math.max(0, Duration.between(manifest.taken(), clock.instant()).toSeconds());
     sequences.merge(Tables.CODE_COUNTER, CODES_SKIPPED + age * CODES_SKIPPED_A_SECOND, Long::sum);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.enlace.freshness.Heartbeat;
 import dev.enlace.postgres.Migrations;
 import dev.enlace.postgres.Timestamps;
+import dev.enlace.postgres.Upkeep;
 import dev.enlace.text.Times;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -103,7 +104,7 @@ class ScheduledBackups {
 
   private void run(DataSource source, Instant due) throws IOException, SQLException {
     try (Connection connection = source.getConnection()) {
-      JdbcClient claim = Tables.begin(connection, "read write");
+      JdbcClient claim = Upkeep.begin(connection, "read write");
       if (claim
           .sql("select 1 from last_backup where at is null or at <= ? for update skip locked")
           .param(Timestamps.sql(due))

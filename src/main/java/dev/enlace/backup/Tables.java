@@ -1,7 +1,5 @@
 package dev.enlace.backup;
 
-import java.sql.Connection;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -10,7 +8,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.springframework.jdbc.core.simple.JdbcClient;
-import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
 /**
  * What Enlace keeps in a database, in any version of the schema. Others' tables beside these are
@@ -35,6 +32,7 @@ final class Tables {
           "click_totals",
           "click_rollups",
           "click_writers",
+          "click_inbox",
           "spent_tickets",
           "receipts",
           "imports",
@@ -61,7 +59,13 @@ final class Tables {
           "search_text",
           "open_totals",
           "more_search_text",
-          "any_blocked",
+          "is_distributed",
+          "shard_of",
+          "home_shard",
+          "has_spelling",
+          "has_links",
+          "ignores_case",
+          "name_link",
           "without_case",
           "open_account");
 
@@ -70,8 +74,8 @@ final class Tables {
   private Tables() {}
 
   /**
-   * The saved tables that exist, with the columns that can be loaded. A transaction's id is left
-   * out: it belongs to its server.
+   * The saved tables that exist, with the columns that can be loaded. Transactions' ids and shards
+   * belong to their server, and are left out.
    */
   static Map<String, List<String>> columns(JdbcClient jdbc) {
     var tables = new LinkedHashMap<String, List<String>>();
@@ -79,7 +83,7 @@ final class Tables {
             """
             select t.name, a.attname from unnest(string_to_array(?, ' ')) with ordinality t (name, place)
             join pg_attribute a on a.attrelid = to_regclass(quote_ident(current_schema()) || '.' || t.name)
-            where attnum > 0 and not attisdropped and attgenerated = '' and atttypid <> 'xid8'::regtype order by t.place, a.attnum
+            where attnum > 0 and not attisdropped and attgenerated = '' and attname not in ('xid', 'shard') order by t.place, a.attnum
             """)
         .param(String.join(" ", SAVED))
         .query(
@@ -105,19 +109,6 @@ final class Tables {
               }
             });
     return values;
-  }
-
-  /** A client for statements in the connection's own transaction, which has no limit of time. */
-  static JdbcClient begin(Connection connection, String mode) throws SQLException {
-    connection.setAutoCommit(false);
-    JdbcClient jdbc = JdbcClient.create(new SingleConnectionDataSource(connection, true));
-    jdbc.sql(
-            "set transaction "
-                + mode
-                + "; set local statement_timeout = 0; set local idle_in_transaction_session_timeout"
-                + " = 0")
-        .update();
-    return jdbc;
   }
 
   static String quoted(Collection<String> names) {

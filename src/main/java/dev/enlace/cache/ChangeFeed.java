@@ -25,7 +25,10 @@ class ChangeFeed {
   /** Past this many changes between two polls, the node distrusts all that it has cached. */
   static final int MOST_IN_A_POLL = 50_000;
 
-  /** One row has the incarnation and the snapshot. Each branch below it is one scan of an index. */
+  /**
+   * One row has the incarnation and the snapshot. Each branch below it is one scan of an index. A
+   * row without codes is too old to matter, and only counts towards the limit.
+   */
   private static final String POLL =
       """
       select left(md5(concat_ws(' ', extract(epoch from pg_postmaster_start_time()),
@@ -33,16 +36,15 @@ class ChangeFeed {
              pg_current_snapshot()::text as snapshot, 0 as xid, 0 as version, 0 as domain_id, null as code, false as erased
       from pg_database d, code_permutation p where d.datname = current_database()
       union all
-      select null, null, h.xid::text::bigint, h.version, l.domain_id, l.code, l.erased
-      from ((select xid, version, link_id from link_history
+      select null, null, h.xid::text::bigint, h.version, h.domain_id, code, h.action = 'erased'
+      from ((select xid, version, domain_id, codes, action from link_history
              where xid >= pg_snapshot_xmax(?::pg_snapshot) and xid < pg_snapshot_xmax(pg_current_snapshot())
              order by xid desc limit %1$d)
             union all
             (select h.* from pg_snapshot_xip(?::pg_snapshot) running,
-               lateral (select xid, version, link_id from link_history where xid = running limit %1$d) h)
+               lateral (select xid, version, domain_id, codes, action from link_history where xid = running limit %1$d) h)
             order by xid desc limit %1$d) h,
-        lateral (select domain_id, unnest(code || more_codes) as code, erased from (
-          select domain_id, code, more_codes, deletion = 'ERASED' as erased from links where id = h.link_id limit 1) link) l
+        unnest(coalesce(h.codes, '{""}')) code
       """;
 
   private static final String NEXT_POLL = POLL.formatted(MOST_IN_A_POLL);

@@ -1,16 +1,19 @@
 package dev.enlace.cache;
 
 import dev.enlace.freshness.DatabaseGate;
+import dev.enlace.freshness.Distribution;
 import dev.enlace.freshness.Heartbeat;
 import dev.enlace.limit.Waits;
 import dev.enlace.problem.Problem;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import org.apache.commons.lang3.ThreadUtils;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -40,6 +43,7 @@ public class LinkCache {
   private final TierCounts memoryCounts;
   private final TierCounts unknownCounts;
   private final TierCounts postgresCounts;
+  private final Distribution distribution;
 
   LinkCache(
       MemoryTier memory,
@@ -50,7 +54,9 @@ public class LinkCache {
       Heartbeat heartbeat,
       StaleSettings stale,
       Clock clock,
-      MeterRegistry meters) {
+      MeterRegistry meters,
+      Distribution distribution) {
+    this.distribution = distribution;
     this.feed = feed;
     this.redis = redis;
     this.replica = replica;
@@ -170,7 +176,8 @@ public class LinkCache {
     if (entry == null) {
       Moment asOf = known.asOf();
       UnknownCodes.Mark before = unknown.mark(key);
-      Optional<Target> target = loader.apply(key);
+      Optional<Target> target =
+          distribution.isOn() ? atLeast(known.latestVersion(key), key, loader) : loader.apply(key);
       if (!postgresCounts.count(target.isPresent())) {
         unknown.add(key, before);
         return target;
@@ -180,5 +187,21 @@ public class LinkCache {
     memory.put(key, entry, known);
     redis.putLater(key, entry);
     return Optional.of(entry.target());
+  }
+
+  /**
+   * Citus commits a change on the coordinator, where the feed shows it, a moment before it does so
+   * on the worker.
+   */
+  private static Optional<Target> atLeast(
+      int version, LinkKey key, Function<LinkKey, Optional<Target>> loader) {
+    for (int tries = 0; tries < MOST_WAITS; tries++) {
+      Optional<Target> target = loader.apply(key);
+      if (target.isEmpty() || target.orElseThrow().version() >= version) {
+        return target;
+      }
+      ThreadUtils.sleepQuietly(Duration.ofMillis(20));
+    }
+    throw Problem.unavailable();
   }
 }

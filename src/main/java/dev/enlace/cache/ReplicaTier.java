@@ -30,7 +30,7 @@ import org.springframework.stereotype.Component;
 class ReplicaTier implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(ReplicaTier.class);
   private static final String FOLLOWS =
-      "pg_is_in_recovery() and (select space from incarnation) = ?";
+      "pg_is_in_recovery() and not is_distributed() and (select space from incarnation) = ?";
   private static final String FIND =
       ", pg_snapshot_xmin(pg_current_snapshot())::text::bigint as oldest_running, (select ended"
           + " from incarnation) as ended from links where domain_id = ? and code = ? and points_to"
@@ -119,7 +119,7 @@ class ReplicaTier implements AutoCloseable {
       return;
     }
     KnownChanges known = feed.known();
-    String cause = "it is not a standby of the present primary";
+    String cause = "it is not a standby of the present primary, or the database is distributed";
     try {
       mark(known.incarnation(), known.floor().ended());
     } catch (DataAccessException e) {

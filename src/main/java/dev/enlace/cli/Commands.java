@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.enlace.access.RecoveryKey;
 import dev.enlace.backup.Backup;
 import dev.enlace.backup.Restore;
+import dev.enlace.postgres.Citus;
+import dev.enlace.postgres.Migrations;
 import dev.enlace.startup.CommandFailed;
 import dev.enlace.startup.Version;
 import dev.enlace.startup.WrongSetting;
@@ -140,6 +142,30 @@ public final class Commands {
       System.err.println(
           "This key belongs to the account " + issued.account() + ", and is not shown again:");
       System.out.println(issued.key());
+    }
+  }
+
+  @Command(description = "Spread the links of a database on a Citus coordinator over its workers.")
+  void distribute() throws IOException, SQLException {
+    try (OpenDatabase database = OpenDatabase.existing(environment())) {
+      JdbcClient jdbc = JdbcClient.create(database.source());
+      int workers = Citus.workers(jdbc);
+      if (database.version() == 0) {
+        Migrations.run(database.migrations().load());
+      }
+      database.requireCurrent();
+      if (Citus.isDistributed(jdbc)) {
+        System.out.println("The database is distributed already.");
+        return;
+      }
+      System.out.println(
+          """
+          This locks links, click_totals and click_rollups until they have been copied to the workers.
+          Meanwhile cached links redirect and their clicks are kept. Other visits, creations and edits get 503.
+          If it is cut off, nothing has moved, and you can run it again.\
+          """);
+      Citus.distribute(database.source());
+      System.out.println("The database is distributed. Workers: " + workers + ".");
     }
   }
 

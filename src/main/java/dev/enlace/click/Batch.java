@@ -27,8 +27,8 @@ record Batch(int version, UUID writer, long number, List<Total> totals, List<Det
       long clicks,
       long unclassified,
       Map<Dimension, Map<String, Long>> breakdowns) {
-    Rollups.Clicks forRollups() {
-      return new Rollups.Clicks(link.linkId(), start, bot, clicks, unclassified, breakdowns);
+    Rollups.Clicks forRollups(int shard) {
+      return new Rollups.Clicks(link.linkId(), shard, start, bot, clicks, unclassified, breakdowns);
     }
   }
 }

@@ -14,7 +14,8 @@ import org.springframework.stereotype.Component;
 
 /**
  * The age of the oldest batch that this node knows Postgres has not applied: one of its own, even
- * if nobody consumes the topic, or one that it is trying to apply for another node.
+ * if nobody consumes the topic, one that it is trying to apply for another node, or one that is
+ * overdue in the inbox.
  */
 @Component
 class ClickBacklog {
@@ -26,10 +27,13 @@ class ClickBacklog {
   private final ClickStore store;
   private final Heartbeat heartbeat;
   private final Clock clock;
+  private final ClickInbox inbox;
   private final BlockingQueue<Sent> own = new ArrayBlockingQueue<>(MOST_NOTED);
   private final Map<Integer, Long> consumingByPartition = new ConcurrentHashMap<>();
 
-  ClickBacklog(ClickStore store, Heartbeat heartbeat, Clock clock, MeterRegistry meters) {
+  ClickBacklog(
+      ClickStore store, Heartbeat heartbeat, Clock clock, MeterRegistry meters, ClickInbox inbox) {
+    this.inbox = inbox;
     this.store = store;
     this.heartbeat = heartbeat;
     this.clock = clock;
@@ -64,9 +68,9 @@ class ClickBacklog {
   private double ageSeconds() {
     long now = clock.millis();
     Sent oldest = own.peek();
-    return (now
-            - consumingByPartition.values().stream()
-                .reduce(Math.min(now, oldest == null ? now : oldest.millis()), Math::min))
-        / 1000.0;
+    long since =
+        consumingByPartition.values().stream()
+            .reduce(Math.min(now, oldest == null ? now : oldest.millis()), Math::min);
+    return Math.max((now - since) / 1000.0, inbox.overdueSeconds());
   }
 }

@@ -36,12 +36,12 @@ public class ClickLimits {
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(2);
   private static final String SERVER = "extract(epoch from pg_postmaster_start_time())::text";
   private static final String ANY_LEFT =
-      "t.link_id = ? and l.id = t.link_id and (l.max_clicks is null or t.clicks < l.max_clicks)";
+      "t.link_id = ? and t.shard = ? and l.id = t.link_id and l.shard = t.shard and (l.max_clicks"
+          + " is null or t.clicks < l.max_clicks)";
   private static final String SPEND =
-      "update click_totals t set clicks = clicks + 1 from links l where "
-          + ANY_LEFT
-          + " returning pg_current_xact_id()::text, "
-          + SERVER;
+      "update click_totals t set clicks = clicks + 1 from links l where " + ANY_LEFT;
+
+  private static final String SHARD = "select home_shard(?, ?)";
 
   /** Another server may have given the same id to another transaction. */
   private static final String FATE =
@@ -55,7 +55,8 @@ public class ClickLimits {
     USED_UP
   }
 
-  private record Spending(Clicked link, @Nullable UUID ticket, String xid, String server) {}
+  private record Spending(
+      Clicked link, int shard, @Nullable UUID ticket, String xid, String server) {}
 
   private final JdbcClient jdbc;
   private final TransactionTemplate transaction;
@@ -126,28 +127,41 @@ public class ClickLimits {
     if (ticket != null && tickets.isRepeat(link.linkId(), ticket)) {
       return Verdict.REPEATED;
     }
-    spent.addAll(
-        jdbc.sql(SPEND)
-            .param(link.linkId())
-            .query((row, n) -> new Spending(link, ticket, row.getString(1), row.getString(2)))
-            .list());
-    if (spent.isEmpty()) {
+    Spending spending =
+        jdbc.sql(SHARD + ", pg_current_xact_id()::text, " + SERVER)
+            .params(link.domainId(), link.code())
+            .query(
+                (row, n) ->
+                    new Spending(link, row.getInt(1), ticket, row.getString(2), row.getString(3)))
+            .single();
+    if (jdbc.sql(SPEND).params(link.linkId(), spending.shard()).update() == 0) {
       status.setRollbackOnly();
       return Verdict.USED_UP;
     }
+    spent.add(spending);
     events.counted(List.of(new Batch.Total(link, 1)));
     return Verdict.SPENT;
   }
 
-  public boolean hasAnyLeft(long linkId) {
-    JdbcClient.StatementSpec question =
-        jdbc.sql("select exists (select from click_totals t, links l where " + ANY_LEFT + ")")
-            .param(linkId);
+  public boolean hasAnyLeft(LinkKey key, long linkId) {
     return settled(
         linkId,
         threads.run(
             () ->
-                connections.runWithin(LONGEST_WAIT, () -> question.query(Boolean.class).single())));
+                connections.runWithin(
+                    LONGEST_WAIT,
+                    () -> {
+                      int shard =
+                          jdbc.sql(SHARD)
+                              .params(key.domainId(), key.code())
+                              .query((row, n) -> row.getInt(1))
+                              .single();
+                      return jdbc.sql(
+                              "select count(*) > 0 from click_totals t, links l where " + ANY_LEFT)
+                          .params(linkId, shard)
+                          .query(Boolean.class)
+                          .single();
+                    })));
   }
 
   private static ConcurrencyLimit limitOf(int most) {
@@ -180,9 +194,9 @@ public class ClickLimits {
             if (fate.equals("committed")
                 && (ticket == null || tickets.withdraw(doubt.link().linkId(), ticket))) {
               jdbc.sql(
-                      "update click_totals set clicks = clicks - 1 where link_id = ? and clicks >"
-                          + " 0")
-                  .param(doubt.link().linkId())
+                      "update click_totals set clicks = clicks - 1 where link_id = ? and shard = ?"
+                          + " and clicks > 0")
+                  .params(doubt.link().linkId(), doubt.shard())
                   .update();
               events.counted(List.of(new Batch.Total(doubt.link(), -1)));
             }

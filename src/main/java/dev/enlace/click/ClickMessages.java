@@ -66,6 +66,11 @@ final class ClickMessages {
     }
   }
 
+  /** For what {@link #write} has written. */
+  static Batch readOwn(String text) {
+    return JSON.readValue(text, Batch.class);
+  }
+
   private static boolean isSound(Batch batch) {
     return batch.totals().stream().allMatch(total -> isSound(total.link(), total.clicks()))
         && batch.details().stream()

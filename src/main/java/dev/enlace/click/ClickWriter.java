@@ -24,6 +24,7 @@ class ClickWriter implements SmartLifecycle {
   private final ClickRecorder recorder;
   private final DetailWriter details;
   private final BatchStream batches;
+  private final ClickMerger merger;
   private int step;
 
   /** The fifths of the links, by id, that have been written in this round. */
@@ -31,7 +32,13 @@ class ClickWriter implements SmartLifecycle {
 
   private volatile boolean running;
 
-  ClickWriter(ClickRecorder recorder, DetailWriter details, ClickSink sink, ClickBacklog backlog) {
+  ClickWriter(
+      ClickRecorder recorder,
+      DetailWriter details,
+      ClickSink sink,
+      ClickBacklog backlog,
+      ClickMerger merger) {
+    this.merger = merger;
     this.recorder = recorder;
     this.details = details;
     this.batches =
@@ -82,6 +89,11 @@ class ClickWriter implements SmartLifecycle {
       log.warn("Stopping with {} clicks unwritten", recorder.pendingClicks());
     }
     details.drain();
+    try {
+      merger.mergeAll();
+    } catch (RuntimeException e) {
+      log.warn("The last clicks are stored, and are left for the next node to merge");
+    }
     running = false;
   }
 

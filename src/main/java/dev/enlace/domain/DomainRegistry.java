@@ -128,7 +128,7 @@ public class DomainRegistry {
     String sql =
         """
         select array_agg(code order by id) from links where domain_id = ?
-        group by without_case(code) collate "C" having min(coalesce(points_to, id)) < max(coalesce(points_to, id)) order by without_case(code) collate "C" limit ?
+        group by shard, without_case(code) collate "C" having min(coalesce(points_to, id)) < max(coalesce(points_to, id)) order by without_case(code) collate "C" limit ?
         """;
     return queries
         .readInTime(
@@ -180,9 +180,7 @@ public class DomainRegistry {
   /** The ids of the domains that {@link #remove} would take. */
   public Set<Integer> removable(Actor actor) {
     actor.requireAdmin();
-    return jdbc.sql(
-            "select id from domains d where id <> ? and (select id from links where other_domain_id"
-                + " = d.id order by created_at, id limit 1) is null")
+    return jdbc.sql("select id from domains where id <> ? and not has_links(id)")
         .param(Domain.DEFAULT)
         .query((row, n) -> row.getInt(1))
         .set();

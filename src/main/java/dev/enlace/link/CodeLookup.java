@@ -43,7 +43,7 @@ class CodeLookup {
   private static final String SPELLINGS =
       """
       select distinct on (coalesce(points_to, id)) code from links
-      where domain_id = ? and without_case(code) collate "C" = without_case(?) limit 2\
+      where shard = shard_of(:key) and domain_id = :domain and without_case(code) collate "C" = without_case(:key) limit 2\
       """;
   private static final String ANY_BELOW =
       """
@@ -191,7 +191,7 @@ class CodeLookup {
           caseless
               ? pool.lookups()
                   .sql(SPELLINGS)
-                  .params(key.domainId(), key.code())
+                  .params(LinkRows.parameters(key))
                   .query((row, n) -> row.getString(1))
                   .list()
               : List.of();

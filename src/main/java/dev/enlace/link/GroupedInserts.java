@@ -3,11 +3,13 @@ package dev.enlace.link;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.enlace.cache.LinkKey;
+import dev.enlace.freshness.Distribution;
 import dev.enlace.problem.Problem;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
@@ -35,6 +37,7 @@ class GroupedInserts implements AutoCloseable {
       LinkKey key, ValidatedLink validated, CompletableFuture<Optional<Long>> id) {}
 
   private final LinkEvents links;
+  private final Distribution distribution;
   private final BlockingQueue<Waiting> queue = new ArrayBlockingQueue<>(MOST_QUEUED);
 
   /** One call that has not begun will find everything queued, so further ones are dropped. */
@@ -48,12 +51,17 @@ class GroupedInserts implements AutoCloseable {
           new CustomizableThreadFactory("enlace-link-writer-"),
           new ThreadPoolExecutor.DiscardPolicy());
 
-  GroupedInserts(LinkEvents links) {
+  GroupedInserts(LinkEvents links, Distribution distribution) {
+    this.distribution = distribution;
     this.links = links;
   }
 
   /** The committed link's id, or empty if the key is taken. Not for use inside a transaction. */
   Optional<Long> insert(LinkKey key, ValidatedLink validated) {
+    if (distribution.isOn()) {
+      // A group would span workers, and one that is absent would hold up the others' links.
+      return Optional.ofNullable(links.insertWhereFree(Map.of(key, validated)).get(key));
+    }
     var mine = new Waiting(key, validated, new CompletableFuture<>());
     if (!queue.offer(mine)) {
       throw Problem.busy();

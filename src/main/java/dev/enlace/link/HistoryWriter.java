@@ -22,14 +22,14 @@ import tools.jackson.databind.json.JsonMapper;
 class HistoryWriter {
   private static final String INSERT =
       """
-      insert into link_history (link_id, version, at, actor, action, before, after, reason)
-      select link_id, version, ?, ?, action, before::jsonb, after::jsonb, ?
-      from unnest(?::bigint[], ?::int[], ?::text[], ?::text[], ?::text[]) e (link_id, version, action, before, after)
+      insert into link_history (link_id, version, at, actor, action, before, after, reason, domain_id, codes)
+      select link_id, version, ?, ?, action, before::jsonb, after::jsonb, ?, domain_id, string_to_array(codes, ' ')
+      from unnest(?::bigint[], ?::int[], ?::int[], ?::text[], ?::text[], ?::text[], ?::text[]) e (link_id, version, domain_id, codes, action, before, after)
       """;
 
   /** A new version, and the fields that it changed. */
   record Entry(
-      long linkId, int version, String action, Map<String, ?> before, Map<String, ?> after) {}
+      StoredLink link, int version, String action, Map<String, ?> before, Map<String, ?> after) {}
 
   private final JdbcClient jdbc;
   private final Directory directory;
@@ -44,8 +44,13 @@ class HistoryWriter {
   void write(Actor actor, List<Entry> entries, @Nullable String reason) {
     jdbc.sql(INSERT)
         .params(Arrays.asList(Timestamps.sql(Times.now(clock)), actor.name(), reason))
-        .param(entries.stream().mapToLong(Entry::linkId).toArray())
+        .param(entries.stream().mapToLong(entry -> entry.link().id()).toArray())
         .param(entries.stream().mapToInt(Entry::version).toArray())
+        .param(entries.stream().mapToInt(entry -> entry.link().key().domainId()).toArray())
+        .param(
+            entries.stream()
+                .map(entry -> String.join(" ", entry.link().codes()))
+                .toArray(String[]::new))
         .param(entries.stream().map(Entry::action).toArray(String[]::new))
         .param(
             entries.stream()
@@ -60,7 +65,7 @@ class HistoryWriter {
 
   Entry between(StoredLink old, StoredLink changed) {
     if (changed.takedown().isErased()) {
-      return new Entry(changed.id(), changed.version(), "erased", Map.of(), Map.of());
+      return new Entry(changed, changed.version(), "erased", Map.of(), Map.of());
     }
     Map<String, @Nullable Object> before = fields(old);
     Map<String, @Nullable Object> after = fields(changed);
@@ -79,13 +84,13 @@ class HistoryWriter {
     }
     if (after.isEmpty() && old.ownership().equals(changed.ownership())) {
       return new Entry(
-          changed.id(),
+          changed,
           changed.version(),
           "clicks_reset",
           Map.of("clicks", old.clicks()),
           Map.of("clicks", 0));
     }
-    return new Entry(changed.id(), changed.version(), action(old, changed), before, after);
+    return new Entry(changed, changed.version(), action(old, changed), before, after);
   }
 
   /** Leaves who did what and when. */

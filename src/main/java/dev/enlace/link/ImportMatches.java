@@ -1,9 +1,11 @@
 package dev.enlace.link;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.enlace.account.Actor;
 import dev.enlace.link.ImportCandidates.Candidate;
+import dev.enlace.link.ImportLookups.Match;
 import dev.enlace.link.ImportResult.Outcome;
 import dev.enlace.problem.Problem;
 import dev.enlace.settings.SettingFields;
@@ -17,8 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.UUID;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -38,60 +39,37 @@ class ImportMatches {
   /** How far one creation time can move with the zone that it is read in. */
   private static final Duration ZONES_APART = Duration.ofHours(26);
 
-  private static final String SELECT =
-      """
-      select k.n, l.* from %%s, lateral (
-        select %s, fingerprint, imported_clicks, coalesce((select clicks from click_totals where link_id = id), 0) as clicks
-        from links where id = (%%s) limit 1) l
-      """
-          .formatted(LinkRows.COLUMNS);
-  private static final String BY_CODE =
-      SELECT.formatted(
-          "unnest(?::int[], ?::text[]) with ordinality k (domain_id, code, n)",
-          """
-          select coalesce(points_to, id) from links
-          where domain_id = k.domain_id and without_case(code) collate "C" = without_case(k.code)
-            and (code = k.code or (select ignore_case from domains where id = k.domain_id))
-          order by code = k.code desc limit 1
-          """);
-  private static final String BY_FINGERPRINT =
-      SELECT.formatted(
-          "unnest(?::uuid[], ?::uuid[]) with ordinality k (present, former, n)",
-          "select coalesce((select id from links where fingerprint = k.present limit 1), (select id"
-              + " from links where fingerprint = k.former and k.former <> k.present limit 1))");
-
   private static final String SET_IMPORTED_CLICKS =
       """
-      with chosen as (
-        select l.id, l.imported_clicks as old, c.clicks from links l join unnest(:ids, :clicks) c (id, clicks) using (id)
-        where l.id = any (:ids) and not deleted and imported_clicks <> c.clicks order by l.id for update of l)
-      update links l set imported_clicks = c.clicks, version = version + 1 from chosen c where l.id = c.id and l.id = any (:ids)
-      returning l.id, l.version, c.old, c.clicks
+      update links l set imported_clicks = c.clicks, version = version + 1 from unnest(:ids, :old, :clicks) c (id, old, clicks)
+      where l.id = c.id and l.id = any (:ids) and not deleted and imported_clicks = c.old
+      returning l.id, l.shard, l.version, c.old, c.clicks
       """;
 
-  /** In the order of the ids, as the writers of clicks lock them. */
+  /** In the order of the ids, as merges of clicks lock them. */
   private static final String ADD_TO_TOTALS =
       """
-      insert into click_totals as t select * from unnest(?::bigint[], ?::bigint[]) order by 1
-      on conflict (link_id) do update set clicks = greatest(0, t.clicks + excluded.clicks)
+      insert into click_totals as t (link_id, clicks, shard) select * from unnest(?::bigint[], ?::bigint[], ?::int[]) order by 1
+      on conflict on constraint click_totals_pkey do update set clicks = greatest(0, t.clicks + excluded.clicks)
       """;
 
-  private record Match(StoredLink link, UUID fingerprint, long importedClicks) {}
-
-  private record Total(long id, int version, long old, long clicks) {}
+  private record Total(long id, int shard, int version, long old, long clicks) {}
 
   private final JdbcClient jdbc;
   private final LinkChanges changes;
   private final LinkPolicy policy;
   private final HistoryWriter history;
   private final TransactionTemplate transaction;
+  private final ImportLookups lookups;
 
   ImportMatches(
       JdbcClient jdbc,
       LinkChanges changes,
       LinkPolicy policy,
       HistoryWriter history,
-      TransactionTemplate transaction) {
+      TransactionTemplate transaction,
+      ImportLookups lookups) {
+    this.lookups = lookups;
     this.jdbc = jdbc;
     this.changes = changes;
     this.policy = policy;
@@ -105,8 +83,9 @@ class ImportMatches {
         IntStream.range(0, group.size()).filter(i -> results[i] == null).boxed().toList();
     for (int from = 0; from < open.size(); from += READ_AT_ONCE) {
       List<Integer> places = open.subList(from, Math.min(open.size(), from + READ_AT_ONCE));
-      var totals = new HashMap<Long, Long>();
-      find(places.stream().map(group::get).toList())
+      var totals = new HashMap<Match, Long>();
+      lookups
+          .find(places.stream().map(group::get).toList())
           .forEach(
               (n, match) -> {
                 Candidate candidate = group.get(places.get(n));
@@ -116,7 +95,7 @@ class ImportMatches {
                   if (!mode.dryRun()
                       && result.outcome() == Outcome.UPDATED
                       && result.differences().contains(CLICKS)) {
-                    totals.put(match.link().id(), candidate.validated.importedClicks());
+                    totals.put(match, candidate.validated.importedClicks());
                   }
                 }
                 results[places.get(n)] = result;
@@ -136,29 +115,6 @@ class ImportMatches {
       case OTHER_DESTINATION ->
           new ImportResult(Outcome.TAKEN, 0, List.of("long_url"), EARLIER_ROW);
     };
-  }
-
-  private Map<Integer, Match> find(List<Candidate> links) {
-    JdbcClient.StatementSpec query =
-        links.get(0).code() != null
-            ? jdbc.sql(BY_CODE)
-                .param(links.stream().mapToInt(link -> link.validated.domainId()).toArray())
-                .param(links.stream().map(Candidate::code).toArray(String[]::new))
-            : jdbc.sql(BY_FINGERPRINT)
-                .param(
-                    links.stream().map(link -> link.validated.fingerprint()).toArray(UUID[]::new))
-                .param(links.stream().map(link -> link.formerFingerprint).toArray(UUID[]::new));
-    var found = new TreeMap<Integer, Match>();
-    query.query(
-        row -> {
-          found.put(
-              row.getInt("n") - 1,
-              new Match(
-                  LinkRows.read(row),
-                  row.getObject("fingerprint", UUID.class),
-                  row.getLong("imported_clicks")));
-        });
-    return found;
   }
 
   private static ImportResult compare(
@@ -312,18 +268,29 @@ class ImportMatches {
   }
 
   /** The clicks that were made here stay on top. */
-  private void setImportedClicks(Actor actor, Map<Long, Long> clicks) {
+  private void setImportedClicks(Actor actor, Map<Match, Long> clicks) {
+    Map<Long, StoredLink> links =
+        clicks.keySet().stream()
+            .map(Match::link)
+            .collect(Collectors.toMap(StoredLink::id, link -> link, (one, same) -> one));
     List<Total> changed =
         jdbc.sql(SET_IMPORTED_CLICKS)
-            .param("ids", clicks.keySet().stream().mapToLong(Long::longValue).toArray())
+            .param("ids", clicks.keySet().stream().mapToLong(match -> match.link().id()).toArray())
+            .param("old", clicks.keySet().stream().mapToLong(Match::importedClicks).toArray())
             .param("clicks", clicks.values().stream().mapToLong(Long::longValue).toArray())
             .query(
                 (row, n) ->
-                    new Total(row.getLong(1), row.getInt(2), row.getLong(3), row.getLong(4)))
+                    new Total(
+                        row.getLong(1),
+                        row.getInt(2),
+                        row.getInt(3),
+                        row.getLong(4),
+                        row.getLong(5)))
             .list();
     jdbc.sql(ADD_TO_TOTALS)
         .param(changed.stream().mapToLong(Total::id).toArray())
         .param(changed.stream().mapToLong(total -> total.clicks() - total.old()).toArray())
+        .param(changed.stream().mapToInt(Total::shard).toArray())
         .update();
     history.write(
         actor,
@@ -331,7 +298,7 @@ class ImportMatches {
             .map(
                 total ->
                     new HistoryWriter.Entry(
-                        total.id(),
+                        requireNonNull(links.get(total.id())),
                         total.version(),
                         "edited",
                         Map.of("imported_clicks", total.old()),

@@ -26,7 +26,7 @@ final class Link {
   private final int domainId;
   private final String code;
   private final Instant createdAt;
-  private final @Nullable Long pointsTo;
+  private final @Nullable LinkKey pointsTo;
   private int version;
   private Ownership ownership;
   private @Nullable String creator;
@@ -46,7 +46,8 @@ final class Link {
     domainId = stored.key().domainId();
     code = row.getString("code");
     createdAt = stored.createdAt();
-    pointsTo = row.getObject("points_to", Long.class);
+    String firstCode = row.getString("first_code");
+    pointsTo = firstCode == null ? null : new LinkKey(domainId, firstCode);
     version = stored.version();
     ownership = stored.ownership();
     creator = row.getString("creator");
@@ -87,8 +88,13 @@ final class Link {
     return row;
   }
 
-  /** The id of the link, if this row is only one of its further codes. */
-  @Nullable Long pointsTo() {
+  /** Its row's own key, whatever it is shown under. */
+  LinkKey firstKey() {
+    return new LinkKey(domainId, code);
+  }
+
+  /** The key of the link, if this row is only one of its further codes. */
+  @Nullable LinkKey pointsTo() {
     return pointsTo;
   }
 

@@ -78,8 +78,9 @@ class LinkEvents {
                 .sql(
                     "select "
                         + LinkRows.COLUMNS
-                        + ", t.clicks from links l join click_totals t on t.link_id = l.id where"
-                        + " l.id = any (?) order by l.id")
+                        + ", t.clicks from "
+                        + LinkRows.WITH_TOTALS
+                        + " where l.id = any (?) order by l.id")
                 .param(ids)
                 .query((row, n) -> LinkRows.read(row))
                 .list()

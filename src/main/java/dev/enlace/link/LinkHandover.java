@@ -30,13 +30,13 @@ public class LinkHandover {
   private static final String STEP =
       """
       with chosen as (
-        select id from links where owner = :from and (created_at, id) > (:created, :id) order by created_at, id limit %d for update),
+        select id from links where owner = :from and (created_at, id) > (:created, :id) order by created_at, id limit %d),
       moved as (
         update links set owner = :to, creator = coalesce(creator, owner), version = version + 1
-        where id = any (array(select id from chosen)) returning id, version, created_at),
+        where id in (select id from chosen) and owner = :from returning id, version, created_at, domain_id, code || more_codes as codes),
       recorded as (
-        insert into link_history (link_id, version, at, actor, action, before, after, reason)
-        select id, version, :now, :actor, 'edited', jsonb_build_object('owner', :fromName::text), jsonb_build_object('owner', :toName::text), 'Handed over' from moved)
+        insert into link_history (link_id, version, at, actor, action, before, after, reason, domain_id, codes)
+        select id, version, :now, :actor, 'edited', jsonb_build_object('owner', :fromName::text), jsonb_build_object('owner', :toName::text), 'Handed over', domain_id, codes from moved)
       select created_at, id from moved order by created_at, id
       """
           .formatted(LINKS_AT_ONCE);

@@ -7,6 +7,7 @@ import dev.enlace.cache.LinkKey;
 import dev.enlace.code.IdGenerator;
 import dev.enlace.link.ImportCandidates.Candidate;
 import dev.enlace.link.ImportResult.Outcome;
+import dev.enlace.postgres.Probes;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.Arrays;
@@ -24,7 +25,6 @@ import java.util.stream.Stream;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 import org.springframework.stereotype.Service;
-import org.springframework.transaction.support.TransactionTemplate;
 
 /** Takes in links from elsewhere, many in a statement. The same links again make no duplicates. */
 @Service
@@ -41,7 +41,7 @@ public class LinkImports implements AutoCloseable {
   private final IdGenerator ids;
   private final CodeLookup lookup;
   private final JdbcClient jdbc;
-  private final TransactionTemplate transaction;
+  private final Probes probes;
   private final Counter creations;
 
   /** Each import waits for its own half, so the queue is no longer than the number of imports. */
@@ -55,7 +55,7 @@ public class LinkImports implements AutoCloseable {
       IdGenerator ids,
       CodeLookup lookup,
       JdbcClient jdbc,
-      TransactionTemplate transaction,
+      Probes probes,
       MeterRegistry meters) {
     this.links = links;
     this.policy = policy;
@@ -63,7 +63,7 @@ public class LinkImports implements AutoCloseable {
     this.ids = ids;
     this.lookup = lookup;
     this.jdbc = jdbc;
-    this.transaction = transaction;
+    this.probes = probes;
     this.creations = meters.counter("enlace.creations");
   }
 
@@ -135,22 +135,19 @@ public class LinkImports implements AutoCloseable {
       }
     }
     Map<LinkKey, Long> created =
-        requireNonNull(
-            transaction.execute(
-                status -> {
-                  links.lock(ONE_AT_A_TIME);
-                  Set<UUID> meanwhile =
-                      jdbc.sql(
-                              "select f from unnest(?::uuid[]) f, lateral (select from links where"
-                                  + " fingerprint = f limit 1) l")
-                          .param(fingerprints.toArray(UUID[]::new))
-                          .query((row, n) -> row.getObject(1, UUID.class))
-                          .set();
-                  var wanted = new LinkedHashMap<LinkKey, ValidatedLink>();
-                  places.forEach((key, i) -> wanted.put(key, group.get(i).validated));
-                  wanted.values().removeIf(link -> meanwhile.contains(link.fingerprint()));
-                  return links.insertWhereFree(wanted);
-                }));
+        probes.run(
+            () -> {
+              links.lock(ONE_AT_A_TIME);
+              Set<UUID> meanwhile =
+                  jdbc.sql("select distinct fingerprint from links where fingerprint = any (?)")
+                      .param(fingerprints.toArray(UUID[]::new))
+                      .query((row, n) -> row.getObject(1, UUID.class))
+                      .set();
+              var wanted = new LinkedHashMap<LinkKey, ValidatedLink>();
+              places.forEach((key, i) -> wanted.put(key, group.get(i).validated));
+              wanted.values().removeIf(link -> meanwhile.contains(link.fingerprint()));
+              return links.insertWhereFree(wanted);
+            });
     announced(created)
         .forEach(
             (key, id) ->

@@ -176,7 +176,7 @@ class LinkPolicy {
         stored.settings().forwardPath(),
         stored.ownership(),
         "custom_alias");
-    if (!links.insertPointer(key, stored)) {
+    if (!links.insertPointer(key, link)) {
       throw taken(key);
     }
     link.addCode(key.code());

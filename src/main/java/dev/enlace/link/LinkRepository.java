@@ -34,36 +34,41 @@ import tools.jackson.databind.json.JsonMapper;
 class LinkRepository {
   /**
    * Ids follow the order given. Rows go in by key, so that two statements with keys in common
-   * cannot deadlock. On a domain that ignores case, a code is taken in all its spellings.
+   * cannot deadlock. On a domain that ignores case, a code is taken in all its spellings. On one
+   * Postgres, a trigger opens the totals.
    */
   private static final String INSERT =
       """
       with inserted as (
-        insert into links (id, caseless, %1$s) overriding system value
+        insert into links (id, shard, caseless, %1$s) overriding system value
         select * from (
-          select nextval('links_id_seq'), coalesce((select ignore_case from domains where id = domain_id), false) as caseless, %1$s
+          select nextval('links_id_seq'), shard_of(code),
+            case domain_id when 1 then (select ignore_case from domains where id = 1) else ignores_case(domain_id) end as caseless, %1$s
           from json_populate_recordset(null::links, convert_from(?, 'UTF8')::json)) r
-        where not caseless or (
-          select true from links l where l.domain_id = r.domain_id
-            and without_case(l.code) collate "C" = without_case(r.code) limit 1) is null
+        where not caseless or not has_spelling(domain_id, code)
         order by domain_id, without_case(code) collate "C", nextval
-        on conflict do nothing returning domain_id, code, id),
+        on conflict do nothing returning domain_id, code, id, shard, imported_clicks),
+      opened as (
+        insert into click_totals (link_id, clicks, shard) select id, imported_clicks, shard from inserted where is_distributed()
+        on conflict on constraint click_totals_pkey do update set clicks = excluded.clicks),
       announced as (
-        update revisions set revision = default
+        update revisions set revision = ?
         where topic = 'nested_codes' and (select bool_or(strpos(code, '/') > 0) from inserted))
-      select * from inserted
+      select domain_id, code, id from inserted
       """
           .formatted(
               "domain_id, code, owner, team_id, creator, fingerprint, created_at, host,"
-                  + " disabled_by, reason, deleted, deletion, points_to, imported_clicks,"
-                  + " folded_text, more_hosts, "
+                  + " disabled_by, reason, deleted, deletion, points_to, first_code,"
+                  + " imported_clicks, folded_text, more_hosts, "
                   + SettingColumns.NAMES);
 
   private static final String SELECT =
       "select "
           + LinkRows.COLUMNS
-          + ", creator, fingerprint, points_to, counted_since, imported_clicks, coalesce(t.clicks,"
-          + " 0) as clicks from links l left join click_totals t on t.link_id = l.id where ";
+          + ", creator, fingerprint, first_code, counted_since, imported_clicks, coalesce(t.clicks,"
+          + " 0) as clicks from "
+          + LinkRows.WITH_TOTALS
+          + " where ";
 
   private final JdbcClient jdbc;
   private final ConnectionPool pool;
@@ -87,14 +92,12 @@ class LinkRepository {
 
   private Link follow(LinkKey key, String locking) {
     Link row =
-        jdbc.sql(SELECT + "domain_id = ? and code = ?" + locking)
-            .params(key.domainId(), key.code())
+        jdbc.sql(SELECT + LinkRows.HAS_KEY + locking)
+            .params(LinkRows.parameters(key))
             .query(Link::new)
             .optional()
             .orElseThrow(() -> noSuch(key));
-    return row.pointsTo() == null
-        ? row
-        : jdbc.sql(SELECT + "id = ?" + locking).param(row.pointsTo()).query(Link::new).single();
+    return row.pointsTo() == null ? row : follow(row.pointsTo(), locking);
   }
 
   /** The newest live link that was made by the same request and has never been changed. */
@@ -116,9 +119,10 @@ class LinkRepository {
     jdbc.sql(
             columns.keySet().stream()
                 .map(name -> name + " = :" + name + (name.equals("more_settings") ? "::jsonb" : ""))
-                .collect(Collectors.joining(", ", "update links set ", " where id = :id")))
+                .collect(
+                    Collectors.joining(", ", "update links l set ", " where " + LinkRows.HAS_KEY)))
         .params(columns)
-        .param("id", link.stored().id())
+        .params(LinkRows.parameters(link.firstKey()))
         .update();
   }
 
@@ -129,24 +133,17 @@ class LinkRepository {
 
   /** Runs for every cache miss. */
   Optional<Target> findTarget(LinkKey key) {
-    record Row(Target target, long pointsTo) {}
+    record Row(Target target, @Nullable String firstCode) {}
     return pool.lookups()
-        .sql(
-            "select points_to, "
-                + mapper.columns()
-                + " from links where domain_id = ? and code = ?")
-        .params(key.domainId(), key.code())
-        .query((row, n) -> new Row(mapper.target(row), row.getLong("points_to")))
+        .sql("select first_code, " + mapper.columns() + " from links l where " + LinkRows.HAS_KEY)
+        .params(LinkRows.parameters(key))
+        .query((row, n) -> new Row(mapper.target(row), row.getString("first_code")))
         .optional()
-        .map(
+        .flatMap(
             found ->
-                found.pointsTo() == 0
-                    ? found.target()
-                    : pool.lookups()
-                        .sql("select " + mapper.columns() + " from links where id = ?")
-                        .param(found.pointsTo())
-                        .query((row, n) -> mapper.target(row))
-                        .single());
+                found.firstCode() == null
+                    ? Optional.of(found.target())
+                    : findTarget(new LinkKey(key.domainId(), found.firstCode())));
   }
 
   /** Inserts in one statement, and returns the ids of those whose key was free. */
@@ -156,7 +153,7 @@ class LinkRepository {
   }
 
   /** Makes a key lead to a link, and says whether it was free. */
-  boolean insertPointer(LinkKey key, StoredLink link) {
+  boolean insertPointer(LinkKey key, Link link) {
     Map<String, @Nullable Object> row =
         columns(
             key,
@@ -165,14 +162,15 @@ class LinkRepository {
                 key.code(),
                 Ownership.NOBODY,
                 null,
-                link.createdAt(),
+                link.stored().createdAt(),
                 SettingFields.DEFAULTS,
                 List.of(""),
                 Takedown.ERASED,
                 0,
                 false,
                 UUID.randomUUID()));
-    row.put("points_to", link.id());
+    row.put("points_to", link.stored().id());
+    row.put("first_code", link.firstKey().code());
     return !insert(Stream.of(row)).isEmpty();
   }
 
@@ -183,6 +181,7 @@ class LinkRepository {
     var ids = new HashMap<LinkKey, Long>();
     jdbc.sql(INSERT)
         .param(new SqlBinaryValue(rows.getInputStream(), rows.size()))
+        .param(UUID.randomUUID())
         .query(
             row -> {
               ids.put(new LinkKey(row.getInt(1), row.getString(2)), row.getLong(3));

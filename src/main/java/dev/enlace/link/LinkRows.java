@@ -13,6 +13,7 @@ import java.sql.Array;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -24,6 +25,17 @@ public class LinkRows implements TargetMapper {
       "id, domain_id, code, version, owner, team_id, created_at, host, more_hosts, disabled_by,"
           + " reason, deleted, deletion, more_codes, shown_code, "
           + SettingColumns.NAMES;
+
+  /** For {@code links l}, with {@link #parameters}. It reads one shard. */
+  public static final String HAS_KEY =
+      "l.shard = shard_of(:key) and l.domain_id = :domain and l.code = :key";
+
+  public static final String WITH_TOTALS =
+      "links l left join click_totals t on t.link_id = l.id and t.shard = l.shard";
+
+  public static Map<String, Object> parameters(LinkKey key) {
+    return Map.of("domain", key.domainId(), "key", key.code());
+  }
 
   @Override
   public String columns() {
@@ -53,7 +65,7 @@ public class LinkRows implements TargetMapper {
         row.getLong("clicks"));
   }
 
-  static @Nullable List<String> texts(ResultSet row, String column) throws SQLException {
+  public static @Nullable List<String> texts(ResultSet row, String column) throws SQLException {
     Array array = row.getArray(column);
     return array == null ? null : List.of((String[]) array.getArray());
   }

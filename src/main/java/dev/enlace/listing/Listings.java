@@ -29,8 +29,7 @@ import org.springframework.stereotype.Service;
 public class Listings {
   public static final int MOST_TAGS = 10_000;
   private static final int ITEM_BYTES = 1500;
-  private static final String TABLES =
-      " from links l left join click_totals t on t.link_id = l.id where ";
+  private static final String TABLES = " from " + LinkRows.WITH_TOTALS + " where ";
 
   /** What links are sorted by. */
   public enum LinkOrder {
@@ -152,7 +151,7 @@ public class Listings {
         link.clicks(),
         link.clicks() == 0
             ? 0
-            : jdbc.sql("select " + Visits.BOTS + " from (select ?::bigint as id) l")
+            : jdbc.sql("select " + Visits.BOTS + " from links l where l.id = ?")
                 .param(link.id())
                 .query(Long.class)
                 .single());
@@ -167,7 +166,7 @@ public class Listings {
               reader
                   .sql(
                       "select coalesce(sum(r.clicks), 0) from click_rollups r join links l on l.id"
-                          + " = r.link_id where r.bot and "
+                          + " = r.link_id and l.shard = r.shard where r.bot and "
                           + query.where())
                   .params(query.parameters())
                   .query(Long.class)
@@ -201,8 +200,9 @@ public class Listings {
                     : "0 as clicks, 0 as bots",
                 TABLES.replace(
                     " where ",
-                    " left join (select link_id, sum(clicks) as clicks from click_rollups where bot"
-                        + " group by 1) b on b.link_id = l.id where "),
+                    " left join (select link_id, shard, sum(clicks) as clicks from click_rollups"
+                        + " where bot group by 1, 2) b on b.link_id = l.id and b.shard = l.shard"
+                        + " where "),
                 query.where());
     String wanted = requireNonNullElse(LinkValidator.tag(text, "searchTerm"), "");
     return queries.read(

@@ -6,7 +6,8 @@ package dev.enlace.listing;
 public record Visits(long total, long bots) {
   /** Over {@code links l}. */
   static final String BOTS =
-      "(select coalesce(sum(r.clicks), 0) from click_rollups r where r.link_id = l.id and r.bot)";
+      "(select coalesce(sum(r.clicks), 0) from click_rollups r where r.link_id = l.id and r.shard ="
+          + " l.shard and r.bot)";
 
   /** A click's detail may be written before its total. */
   public Visits {

@@ -19,6 +19,7 @@ import org.springdoc.webmvc.ui.SwaggerIndexPageTransformer;
 import org.springdoc.webmvc.ui.SwaggerIndexTransformer;
 import org.springdoc.webmvc.ui.SwaggerWelcomeCommon;
 import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.annotation.AnnotatedBeanDefinition;
 import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 import org.springframework.context.annotation.Bean;
@@ -39,7 +40,9 @@ class OpenApiSetup {
    */
   @Bean
   @DependsOn("modelConverterRegistrar")
-  OpenAPI openApi(BaseUrl base) {
+  OpenAPI openApi(BaseUrl base, ListableBeanFactory beans) {
+    // Loading its configuration classes tells it which parameters are no part of a request.
+    beans.getBeansWithAnnotation(Configuration.class);
     return new OpenAPI()
         .info(new Info().title("Enlace").version(Version.CURRENT))
         .schemaRequirement(

@@ -9,6 +9,7 @@ import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
 import java.util.function.Consumer;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -61,7 +62,13 @@ public final class LimitedConnection implements InvocationHandler {
           return prepare(method, arguments);
         }
       }
-      case "commit" -> transactionIsLimited = false;
+      case "commit" -> {
+        transactionIsLimited = false;
+        target.clearWarnings();
+        target.commit();
+        requireCommitted(target.getWarnings());
+        return null;
+      }
       case "rollback" -> {
         transactionIsLimited = false;
         // The server rolls back when the connection ends. Failing here would hide why it ended.
@@ -115,6 +122,7 @@ public final class LimitedConnection implements InvocationHandler {
             return call(statement, called, values);
           }
           statement.execute();
+          requireCommitted(statement.getWarnings());
           if (inTransaction) {
             transactionIsLimited = true;
             statement.getMoreResults();
@@ -127,6 +135,18 @@ public final class LimitedConnection implements InvocationHandler {
             default -> hasRows;
           };
         });
+  }
+
+  /**
+   * Citus only warns of a worker that went away between the two phases of a commit. What that one
+   * holds shows later, so it must not be acknowledged now.
+   */
+  private static void requireCommitted(@Nullable SQLWarning first) throws SQLException {
+    for (SQLWarning warning = first; warning != null; warning = warning.getNextWarning()) {
+      if (String.valueOf(warning.getMessage()).startsWith("failed to commit")) {
+        throw new SQLException(warning.getMessage(), "08007");
+      }
+    }
   }
 
   private static <T> T proxy(Class<T> type, InvocationHandler handler) {

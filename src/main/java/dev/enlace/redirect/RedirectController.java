@@ -175,7 +175,7 @@ class RedirectController implements VisitHandler {
     if (settings.passwordHash() != null
         ? !visit.isForm()
         : target.limited() && !isMeant(visit, preview)) {
-      return target.limited() && !limits.hasAnyLeft(target.id())
+      return target.limited() && !limits.hasAnyLeft(link.key(), target.id())
           ? notActive(visit, address, link, Status.USED_UP, preview)
           : pages.form(visit, link);
     }

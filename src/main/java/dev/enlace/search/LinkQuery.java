@@ -25,10 +25,27 @@ import org.jspecify.annotations.Nullable;
 public final class LinkQuery {
   private static final String IN_BLOCK =
       "host_key(l.host) >= host_key(b.host) and host_key(l.host) < reverse(b.host) || '/'";
+
+  /**
+   * As a subquery that cannot be merged into its surroundings, Citus reads it once and sends it to
+   * the workers.
+   */
+  private static final String BLOCKS = "(select host from blocked_hosts offset 0) b";
+
+  private static final String MORE_IN_BLOCK =
+      "exists (select from unnest(l.more_hosts) h, string_to_array(right(h, 254), '.') labels,"
+          + " generate_subscripts(labels, 1) i, "
+          + BLOCKS
+          + " where b.host = array_to_string(labels[i:], '.'))";
+
   private static final String UP =
-      "not l.deleted and l.disabled_by is null and not exists (select from blocked_hosts b where "
+      "not l.deleted and l.disabled_by is null and not exists (select from "
+          + BLOCKS
+          + " where "
           + IN_BLOCK
-          + ") and (l.more_hosts is null or not any_blocked(l.more_hosts))";
+          + ") and (l.more_hosts is null or not "
+          + MORE_IN_BLOCK
+          + ")";
   private static final String UNEXPIRED = UP + " and (l.expires_at is null or l.expires_at > :now)";
   private static final String STARTED =
       UNEXPIRED + " and (l.starts_at is null or l.starts_at <= :now)";
@@ -198,11 +215,15 @@ public final class LinkQuery {
     return switch (status) {
       case DELETED -> "l.deleted and l.points_to is null";
       case DISABLED ->
-          "not l.deleted and l.id in (select id from links where disabled_by is not null"
-              + " union all select l.id from blocked_hosts b join links l on "
+          "not l.deleted and l.id in (select id from links where disabled_by is not null union all"
+              + " select l.id from "
+              + BLOCKS
+              + " join links l on "
               + IN_BLOCK
-              + " union all select id from links where more_hosts is not null and exists (select"
-              + " from blocked_hosts) and any_blocked(more_hosts))";
+              + " union all select id from links l where more_hosts is not null and exists (select"
+              + " from blocked_hosts) and "
+              + MORE_IN_BLOCK
+              + ")";
       case EXPIRED -> UP + " and l.expires_at <= :now";
       case SCHEDULED -> UNEXPIRED + " and l.starts_at > :now";
       case USED_UP -> STARTED + " and l.max_clicks is not null and t.clicks >= l.max_clicks";

@@ -9,8 +9,10 @@ import dev.enlace.code.Codes;
 import dev.enlace.destination.Hosts;
 import dev.enlace.domain.BaseUrl;
 import dev.enlace.domain.Domains;
+import dev.enlace.freshness.Distribution;
 import dev.enlace.limit.MemoryBudget;
 import dev.enlace.limit.PageSizes;
+import dev.enlace.link.LinkRows;
 import dev.enlace.link.LinkStatuses;
 import dev.enlace.link.LinkView;
 import dev.enlace.link.Status;
@@ -83,6 +85,7 @@ public class LinkSearch {
   private final BaseUrl base;
   private final MemoryBudget memory;
   private final Clock clock;
+  private final Distribution distribution;
 
   LinkSearch(
       ReadOnlyQueries queries,
@@ -91,7 +94,9 @@ public class LinkSearch {
       Directory directory,
       BaseUrl base,
       MemoryBudget memory,
-      Clock clock) {
+      Clock clock,
+      Distribution distribution) {
+    this.distribution = distribution;
     this.base = base;
     this.directory = directory;
     this.memory = memory;
@@ -185,6 +190,8 @@ public class LinkSearch {
   /** The commonest tags of the caller's newest links, in alphabetical order. */
   public List<String> usualTags(Actor actor) {
     LinkQuery links = visibleTo(actor);
+    String select = "select l.id, l.tags, l.deleted from links l where ";
+    String newest = " order by l.created_at desc, l.id desc limit ";
     String sql =
         """
         select tag from (
@@ -193,9 +200,10 @@ public class LinkSearch {
         order by lower(tag), tag
         """
             .formatted(
-                links.inEachPart(
-                    "select l.id, l.tags, l.deleted from links l where " + links.whereInPart(),
-                    "order by l.created_at desc, l.id desc limit " + 10_000 / links.parts()));
+                distribution.isOn()
+                    ? select + links.where() + newest + 10_000
+                    : links.inEachPart(
+                        select + links.whereInPart(), newest + 10_000 / links.parts()));
     return queries.readSmall(
         jdbc ->
             jdbc.sql(sql).params(links.parameters()).query((row, n) -> row.getString(1)).list());
@@ -218,9 +226,9 @@ public class LinkSearch {
         queries.readSmall(
             jdbc ->
                 jdbc.sql(
-                        "select coalesce(max(coalesce(points_to, id)), 0) from links where"
-                            + " domain_id = ? and code = ?")
-                    .params(key.domainId(), key.code())
+                        "select coalesce(max(coalesce(points_to, id)), 0) from links l where "
+                            + LinkRows.HAS_KEY)
+                    .params(LinkRows.parameters(key))
                     .query(Long.class)
                     .single());
     return id > 0 ? query.and("l.id = :id", "id", id) : query.withWords(key.code());
@@ -259,7 +267,11 @@ public class LinkSearch {
           return queries
               .readPatiently(
                   jdbc ->
-                      new PageReader(jdbc, PageSizes.MOST, bytes -> bytes < EXPORT_PAGE_BYTES)
+                      new PageReader(
+                              jdbc,
+                              PageSizes.MOST,
+                              bytes -> bytes < EXPORT_PAGE_BYTES,
+                              distribution.isOn())
                           .read(query, order, cursor))
               .stream()
               .map(statuses::viewAsStored)
@@ -293,7 +305,8 @@ public class LinkSearch {
               bytes -> {
                 memory.reserve(bytes);
                 return true;
-              })
+              },
+              distribution.isOn())
           .read(query, order, cursor);
     };
   }

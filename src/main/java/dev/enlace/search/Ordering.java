@@ -2,6 +2,7 @@ package dev.enlace.search;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.enlace.link.LinkRows;
 import dev.enlace.link.LinkView;
 import dev.enlace.postgres.Timestamps;
 import dev.enlace.problem.Problem;
@@ -49,9 +50,7 @@ enum Ordering {
 
   /** Postgres leaves the second table out where nothing refers to it. */
   String tables() {
-    return this == CLICKS
-        ? "click_totals t"
-        : "links l left join click_totals t on t.link_id = l.id";
+    return this == CLICKS ? "click_totals t" : LinkRows.WITH_TOTALS;
   }
 
   LinkQuery upTo(List<Object> place, LinkQuery query) {

@@ -29,7 +29,8 @@ import tools.jackson.databind.json.JsonMapper;
  */
 final class PageReader {
   private static final int GROWTH = 4;
-  private static final String ALL = "links l join click_totals t on t.link_id = l.id";
+  private static final String ALL =
+      "links l join click_totals t on t.link_id = l.id and t.shard = l.shard";
 
   /** The driver holds so many rows at once. Fewer than a page rules out a parallel plan. */
   private static final int ROWS_AT_ONCE = 100;
@@ -40,10 +41,12 @@ final class PageReader {
   private final JdbcClient jdbc;
   private final int limit;
   private final LongPredicate hasRoom;
+  private final boolean distributed;
   private boolean cut;
 
   /** The page ends early once {@code hasRoom} refuses the bytes read so far. */
-  PageReader(JdbcClient jdbc, int limit, LongPredicate hasRoom) {
+  PageReader(JdbcClient jdbc, int limit, LongPredicate hasRoom, boolean distributed) {
+    this.distributed = distributed;
     this.jdbc = jdbc;
     this.limit = limit;
     this.hasRoom = hasRoom;
@@ -51,6 +54,10 @@ final class PageReader {
 
   List<StoredLink> read(LinkQuery filters, Ordering order, @Nullable String cursor) {
     LinkQuery query = order.after(cursor, filters);
+    if (distributed) {
+      // Each shard plans for itself, and the coordinator merges their pages.
+      return rows(ALL, query, query.where(), order);
+    }
     if (order == Ordering.CLICKS) {
       return byClicks(query, order.after(cursor, new LinkQuery()));
     }

@@ -54,6 +54,9 @@ class OpenApiTest {
                 .map(parameter -> parameter.at("/schema/type").asString()))
         .hasSizeGreaterThan(3)
         .containsOnly("string");
+    assertThat(document.get("paths").findValuesAsString("name"))
+        .contains("cursor")
+        .doesNotContain("body", "request");
     assertThat(document.at("/components/schemas/NewLink/required").toString())
         .isEqualTo("[\"long_url\"]");
     assertThat(document.at("/components/schemas/Me/properties/role/enum").toString())

@@ -56,8 +56,8 @@ class AnalyticsTest {
   }
 
   private Answer report(String code, String query) {
-    node.bean(ClickWriter.class).flush();
-    node.bean(DetailWriter.class).drain();
+
+    node.settleClicks();
     return owner.get("/urls/" + code + "/analytics?" + query).is(200);
   }
 

@@ -16,9 +16,14 @@ import dev.enlace.support.Wire;
 import dev.enlace.visitor.Sender;
 import dev.enlace.visitor.Visit;
 import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -59,15 +64,16 @@ class ClickCountsTest {
       Wire.Trap write = wire.trap("click_writers");
       http.visit(codes.get(0)).is(302);
       write.awaitAnswer();
-      Wire.Trap commit = wire.trap("COMMIT");
+      Wire.Trap commit = write.next("COMMIT");
       write.deliver();
       commit.awaitAnswer();
-      assertThat(http.clicks(codes.get(0))).isEqualTo(1);
+      assertThat(database.count("select count(*) from click_writers")).isPositive();
 
       codes.forEach(code -> http.visit(code).is(302));
       http.visit(codes.get(1)).is(302);
       commit.lose();
       await().until(() -> http.metric("enlace_clicks_pending") == 0);
+      node.settleClicks();
       assertThat(codes.stream().map(http::clicks)).containsExactly(2L, 2L, 0L);
       assertThat(http.metric("enlace_clicks_dropped_total")).isEqualTo(1);
     }
@@ -102,11 +108,58 @@ class ClickCountsTest {
     }
 
     await().until(() -> node.http().metric("enlace_clicks_pending") == 0);
+    node.settleClicks();
     assertThat(
             node.database()
                 .count(
-                    "select count(*) from links join click_totals on link_id = id where 'in-steps'"
-                        + " = any (tags) and clicks = 7"))
+                    "select count(*) from links join click_totals using (shard) where link_id = id"
+                        + " and 'in-steps' = any (tags) and clicks = 7"))
         .isEqualTo(1000);
+  }
+
+  @Test
+  void writersWaitNeitherForAMergeNorForEachOther() throws SQLException {
+    Node node = Node.shared();
+    String code = node.admin().link(URL);
+    var link =
+        new Clicked(
+            node.database().count("select id from links where code = '" + code + "'"), 1, code, 1);
+    Instant quarter = node.clock().instant().truncatedTo(ChronoUnit.HOURS);
+    node.settleClicks();
+    String overview = "/api/analytics?audience=all";
+    long before = node.admin().get(overview).number("clicks");
+    try (Connection slow =
+        node.database()
+            .holding(
+                "select pg_advisory_xact_lock(1, 1), pg_advisory_xact_lock(1, 3); lock table"
+                    + " click_totals, click_rollups in share mode")) {
+      Race.run(
+          8,
+          i -> {
+            node.bean(ClickStore.class)
+                .accept(
+                    new Batch(
+                        Batch.VERSION,
+                        UUID.randomUUID(),
+                        1,
+                        List.of(new Batch.Total(link, 5)),
+                        List.of(new Batch.Detail(link, quarter, false, 5, 0, Map.of()))));
+            return i;
+          });
+      assertThat(node.admin().clicks(code)).isZero();
+    }
+    Race.run(
+        4,
+        i -> {
+          node.bean(ClickMerger.class).mergeAll();
+          return i;
+        });
+    node.settleClicks();
+    assertThat(
+            List.of(
+                node.admin().clicks(code),
+                node.admin().get("/urls/" + code + "/analytics").number("clicks"),
+                node.admin().get(overview).number("clicks") - before))
+        .containsOnly(40L);
   }
 }

@@ -170,7 +170,7 @@ class KafkaTest {
   void aBatchThatPostgresRefusesWaitsAndShowsItsAge() {
     double skipped = node.http().metric(SKIPPED);
     String code;
-    database.run("revoke all on click_rollups from current_user");
+    database.run("revoke all on click_inbox from current_user");
     try (var log = new Log()) {
       code = visited(node, 3);
       await()
@@ -181,7 +181,7 @@ class KafkaTest {
       node.clock().advance(Duration.ofSeconds(90));
       assertThat(node.http().metric(AGE)).isEqualTo(90);
     } finally {
-      database.run("grant all on click_rollups to current_user");
+      database.run("grant all on click_inbox to current_user");
     }
     counted(code, 3);
     await().until(() -> node.http().metric(AGE) == 0);

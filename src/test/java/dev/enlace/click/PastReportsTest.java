@@ -59,7 +59,7 @@ class PastReportsTest {
   }
 
   private static void age(int days) {
-    node.bean(DetailWriter.class).drain();
+    node.settleClicks();
     node.clock().advance(Duration.ofDays(days));
     node.runTimers("rollupCompaction");
   }
@@ -145,7 +145,7 @@ class PastReportsTest {
                     })
                 .toList();
     node.clock().set(first.plus(Duration.ofDays(8)));
-    node.bean(DetailWriter.class).drain();
+    node.settleClicks();
     List<String> young = answers.get();
     assertThat(young).filteredOn(answer -> answer.contains("short_code")).hasSizeGreaterThan(45);
     for (int days : new int[] {2, 10, 18, 10}) {
@@ -165,7 +165,7 @@ class PastReportsTest {
     String code = owner.link(URL);
     node.database()
         .run(
-            "insert into click_rollups values (%1$d, '2025-03-10 00:00Z', 1440, false, 7, 0, '{}'), (%1$d, '2025-03-10 23:00Z', 60, true, 3, 2, '{}')"
+            "insert into click_rollups (link_id, shard, starts_at, minutes, bot, clicks, unclassified, breakdowns) select id, shard, rows.* from links, (values (timestamptz '2025-03-10 00:00Z', 1440, false, 7, 0, '{}'), ('2025-03-10 23:00Z', 60, true, 3, 2, '{}')) rows where id = %d"
                 .formatted(idOf(code)));
     node.clock().set(Instant.parse("2025-03-20T00:00:00Z"));
     String range = "/api/analytics?audience=all&from=2025-03-10&to=2025-03-11&tz=Asia/Tokyo";

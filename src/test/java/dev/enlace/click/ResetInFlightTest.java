@@ -44,6 +44,7 @@ class ResetInFlightTest {
     node.admin().delete("/urls/" + code + "/clicks").is(204);
 
     Stream.of(1, 2).map(this::click).forEach(node.bean(ClickStore.class)::accept);
+    node.settleClicks();
 
     assertThat(totalAndReport()).containsExactly(1L, 1L);
   }
@@ -65,7 +66,7 @@ class ResetInFlightTest {
     // The batch stops at the row before the link's own.
     try (Connection lock =
         node.database()
-            .holding("select from click_totals where link_id = " + idOf(earlier) + " for update")) {
+            .holding("update click_totals set clicks = clicks where link_id = " + idOf(earlier))) {
       batch =
           CompletableFuture.runAsync(
               () -> node.bean(ClickStore.class).accept(totalsOnly),

@@ -29,8 +29,7 @@ class IdGeneratorTest {
 
   @BeforeAll
   static void migrate() {
-    Database database = Database.create();
-    org.flywaydb.core.Flyway.configure().dataSource(database.source()).load().migrate();
+    Database database = Database.create().migrated();
     jdbc =
         JdbcClient.create(
             new SingleConnectionDataSource(

@@ -169,7 +169,7 @@ class GoLinksTest {
       admin.create(URL, "custom_alias", alias).refused(400, "invalid_alias");
     }
     admin.patch("rest", "forward_path", true).is(200);
-    node.http().raw("/rest/v1/short-urls").is(404);
+    node.http().raw("/rest/v1/short-urls").is(401);
   }
 
   @Test

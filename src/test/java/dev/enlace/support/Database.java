@@ -75,6 +75,7 @@ public record Database(String host, int port, String name, String user, String p
 
   /** A copy of this database, which must have no open connections. */
   public Database copy() {
+    CitusCluster.skipBecause("a distributed database cannot be a template");
     return create(name);
   }
 
@@ -86,7 +87,9 @@ public record Database(String host, int port, String name, String user, String p
   }
 
   private static synchronized Database server() {
-    if (server == null && Programs.hasDocker()) {
+    if (server == null && CitusCluster.isChosen()) {
+      server = CitusCluster.coordinator();
+    } else if (server == null && Programs.hasDocker()) {
       var container = new PostgreSQLContainer("postgres:15");
       container.start();
       server =

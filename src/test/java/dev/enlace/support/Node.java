@@ -6,6 +6,7 @@ import dev.enlace.EnlaceApplication;
 import dev.enlace.freshness.Heartbeat;
 import dev.enlace.problem.Problem;
 import dev.enlace.redis.SharedRedis;
+import java.lang.reflect.Method;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -74,7 +75,11 @@ public record Node(
         new Client(
             context.getEnvironment().getRequiredProperty("local.server.port", Integer.class));
     ApiContract.load(http);
-    return new Node(context, database, clock, http);
+    var node = new Node(context, database, clock, http);
+    if (CitusCluster.distributeIfChosen(database)) {
+      node.catchUp();
+    }
+    return node;
   }
 
   public Client admin() {
@@ -101,6 +106,24 @@ public record Node(
           ReflectionUtils.invokeMethod(method, target);
         },
         method -> method.isAnnotationPresent(Scheduled.class));
+  }
+
+  /** Returns once every click so far is in the totals and the reports. */
+  public void settleClicks() {
+    await()
+        .until(
+            () -> {
+              Stream.of("clickWriter flush", "detailWriter drain", "clickMerger mergeAll")
+                  .map(call -> call.split(" "))
+                  .forEach(
+                      call -> {
+                        Object bean = context.getBean(call[0]);
+                        Method method = ReflectionUtils.findMethod(bean.getClass(), call[1]);
+                        ReflectionUtils.makeAccessible(method);
+                        ReflectionUtils.invokeMethod(method, bean);
+                      });
+              return database.count("select count(*) from click_inbox") == 0;
+            });
   }
 
   public void awaitRedis() {

@@ -1,0 +1,191 @@
+package dev.enlace.click;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.enlace.analytics.RollupCompaction;
+import dev.enlace.analytics.Rollups;
+import dev.enlace.freshness.Heartbeat;
+import dev.enlace.link.LinkRows;
+import dev.enlace.link.StoredClicks;
+import dev.enlace.postgres.ClickLocks;
+import dev.enlace.postgres.Probes;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.stereotype.Component;
+
+/**
+ * Moves clicks from the {@link ClickInbox} into totals and rollups, each step in one transaction.
+ * Every node takes part.
+ */
+@Component
+class ClickMerger implements StoredClicks {
+  private static final int MOST_ROUNDS = 20;
+
+  /** Rows are locked in order, so that it cannot deadlock with an import. */
+  private static final String ADD =
+      """
+      insert into click_totals as t (link_id, shard, clicks)
+      select id, shard, sum(clicks) from unnest(?::bigint[], ?::int[], ?::bigint[]) b (id, shard, clicks) group by id, shard order by id
+      on conflict on constraint click_totals_pkey do update set clicks = t.clicks + excluded.clicks
+      """;
+
+  private record Stored(
+      int shard, int domainId, String code, List<String> moreCodes, int countedSince) {
+    /**
+     * False for clicks from before a reset, and for those on a link that a restore has lost, whose
+     * id another has now.
+     */
+    boolean takes(Clicked link) {
+      return link.domainId() == domainId
+          && link.version() >= countedSince
+          && (link.code().equals(code) || moreCodes.contains(link.code()));
+    }
+  }
+
+  private final JdbcClient jdbc;
+  private final Probes probes;
+  private final ClickInbox inbox;
+  private final Rollups rollups;
+  private final RollupCompaction compaction;
+  private final ClickEvents events;
+  private final Heartbeat heartbeat;
+
+  ClickMerger(
+      JdbcClient jdbc,
+      Probes probes,
+      ClickInbox inbox,
+      Rollups rollups,
+      RollupCompaction compaction,
+      ClickEvents events,
+      Heartbeat heartbeat) {
+    this.jdbc = jdbc;
+    this.probes = probes;
+    this.inbox = inbox;
+    this.rollups = rollups;
+    this.compaction = compaction;
+    this.events = events;
+    this.heartbeat = heartbeat;
+  }
+
+  /** It has a timer of its own, so that totals never wait for details. */
+  @Scheduled(fixedDelay = 250)
+  void mergeTotals() {
+    merge(ClickInbox.Kind.TOTALS, false);
+  }
+
+  @Scheduled(fixedDelay = 500)
+  void mergeDetails() {
+    merge(ClickInbox.Kind.DETAILS, false);
+    merge(ClickInbox.Kind.SUMS, false);
+  }
+
+  /** Merges what is waiting, due or not. What another node holds is left to it. */
+  void mergeAll() {
+    Stream.of(ClickInbox.Kind.values()).forEach(kind -> merge(kind, true));
+  }
+
+  private void merge(ClickInbox.Kind kind, boolean all) {
+    boolean more = true;
+    for (int round = 0; more && round < MOST_ROUNDS && !heartbeat.isFailing(); round++) {
+      more = false;
+      for (List<Integer> buckets : inbox.due(kind, all)) {
+        more |=
+            probes.run(
+                () ->
+                    ClickLocks.tryToMerge(jdbc, kind != ClickInbox.Kind.TOTALS)
+                        && step(kind, buckets));
+      }
+    }
+  }
+
+  /** Says whether there was anything. */
+  private boolean step(ClickInbox.Kind kind, List<Integer> buckets) {
+    List<Batch> parts = inbox.take(buckets);
+    List<Batch.Detail> details = parts.stream().flatMap(part -> part.details().stream()).toList();
+    if (parts.isEmpty()) {
+      return false;
+    }
+    switch (kind) {
+      case TOTALS -> addTotals(parts.stream().flatMap(part -> part.totals().stream()).toList());
+      case DETAILS -> {
+        Map<Clicked, Integer> shards = shardsOf(details.stream().map(Batch.Detail::link).toList());
+        inbox.appendSums(
+            rollups.add(
+                details.stream()
+                    .filter(detail -> shards.containsKey(detail.link()))
+                    .map(detail -> detail.forRollups(requireNonNull(shards.get(detail.link()))))
+                    .toList()));
+      }
+      case SUMS -> rollups.add(details.stream().map(detail -> detail.forRollups(0)).toList());
+    }
+    return true;
+  }
+
+  private void addTotals(List<Batch.Total> given) {
+    Map<Clicked, Integer> shards = shardsOf(given.stream().map(Batch.Total::link).toList());
+    List<Batch.Total> totals =
+        given.stream()
+            .filter(total -> shards.containsKey(total.link()))
+            .collect(Collectors.toMap(Batch.Total::link, Batch.Total::clicks, Long::sum))
+            .entrySet()
+            .stream()
+            .map(sum -> new Batch.Total(sum.getKey(), sum.getValue()))
+            .toList();
+    jdbc.sql(ADD)
+        .param(totals.stream().mapToLong(total -> total.link().linkId()).toArray())
+        .param(
+            totals.stream().mapToInt(total -> requireNonNull(shards.get(total.link()))).toArray())
+        .param(totals.stream().mapToLong(Batch.Total::clicks).toArray())
+        .update();
+    events.counted(totals);
+  }
+
+  /** Of those whose clicks count. */
+  private Map<Clicked, Integer> shardsOf(List<Clicked> links) {
+    var stored = new HashMap<Long, Stored>();
+    jdbc.sql(
+            "select id, shard, domain_id, code, more_codes, counted_since from links where id = any"
+                + " (?)")
+        .param(links.stream().mapToLong(Clicked::linkId).sorted().distinct().toArray())
+        .query(
+            row -> {
+              stored.put(
+                  row.getLong(1),
+                  new Stored(
+                      row.getInt(2),
+                      row.getInt(3),
+                      row.getString(4),
+                      requireNonNullElse(LinkRows.texts(row, "more_codes"), List.of()),
+                      row.getInt(6)));
+            });
+    var shards = new HashMap<Clicked, Integer>();
+    for (Clicked link : links) {
+      Stored row = stored.get(link.linkId());
+      if (row != null && row.takes(link)) {
+        shards.put(link, row.shard());
+      }
+    }
+    return shards;
+  }
+
+  /**
+   * The link's clicks that are still in the inbox will not count. Its share of the sums there must
+   * first go in, to be taken out.
+   */
+  @Override
+  public void remove(long linkId) {
+    ClickLocks.excludeMerges(jdbc);
+    List<List<Integer>> sums = inbox.due(ClickInbox.Kind.SUMS, true);
+    while (!sums.isEmpty() && step(ClickInbox.Kind.SUMS, sums.get(0))) {
+      sums = inbox.due(ClickInbox.Kind.SUMS, true);
+    }
+    compaction.remove(linkId);
+    jdbc.sql("update click_totals set clicks = 0 where link_id = ?").param(linkId).update();
+  }
+}
