@@ -7,7 +7,7 @@ from statistics import median
 
 import open_loop
 from load import codes_file, creations, finish, interrupt, make_links, pgbench, report, start_wrk, steady_visits, visits
-from stack import ADMIN_KEY, Enlace, Http, Nginx, Postgres, Redis, until
+from stack import ADMIN_KEY, Enlace, Http, Nginx, Postgres, Redis
 
 SECONDS = int(os.environ.get("BENCH_SECONDS", 10))
 ROUNDS = int(os.environ.get("BENCH_ROUNDS", 5))
@@ -30,13 +30,12 @@ def measured(server, codes):
     return load, 1e6 * (server.cpu_seconds() - before) / load.requests
 
 
-def ours_measured(node, codes):
+def ours_measured(node, postgres, codes):
     """Adds the bytes allocated, and returns once Postgres is at rest, so that nginx gets an idle machine."""
     before = node.metric("jvm_gc_memory_allocated_bytes_total")
     load, cpu = measured(node, codes)
     allocated = node.metric("jvm_gc_memory_allocated_bytes_total") - before
-    while node.metric("enlace_clicks_pending") + node.metric("enlace_click_details_pending"):
-        time.sleep(0.5)
+    node.settle(postgres)
     return load, cpu, allocated
 
 
@@ -44,9 +43,9 @@ def spread(values):
     return f"{median(values):.2f} ({min(values):.2f} to {max(values):.2f})"
 
 
-def against_nginx(name, node, nginx, codes, targets=False):
+def against_nginx(name, node, postgres, nginx, codes, targets=False):
     """Alternates the two servers, because the machine's speed drifts; reports medians of the rounds."""
-    theirs, their_cpu, ours, our_cpu, allocated = zip(*((*measured(nginx, codes), *ours_measured(node, codes)) for _ in range(ROUNDS)))
+    theirs, their_cpu, ours, our_cpu, allocated = zip(*((*measured(nginx, codes), *ours_measured(node, postgres, codes)) for _ in range(ROUNDS)))
     requests, errors = sum(load.requests for load in ours), sum(load.errors for load in ours)
     rates, p99s = ([getattr(a, figure) / getattr(b, figure) for a, b in zip(ours, theirs)] for figure in ("rate", "p99_ms"))
     cpus = [a / b for a, b in zip(our_cpu, their_cpu)]
@@ -77,10 +76,11 @@ def redirects(stack):
     zipf, viral = codes_file(stack, "zipf", codes), codes_file(stack, "viral", codes[:1])
     # In several runs, because closing connections sends compiled code back to the interpreter once.
     received = sum(visits(node.port, zipf, WARM_UP).requests for _ in range(3))
-    received += against_nginx("10,000 links, Zipf", node, nginx, zipf, True)
-    received += against_nginx("one viral link", node, nginx, viral, True)
+    node.settle(postgres)
+    received += against_nginx("10,000 links, Zipf", node, postgres, nginx, zipf, True)
+    received += against_nginx("one viral link", node, postgres, nginx, viral, True)
     received += beside_a_flood(node, zipf)
-    until(lambda: node.metric("enlace_clicks_pending") == 0)
+    node.settle(postgres)
     # wrk leaves up to one answer on each connection unread when it stops.
     served, stored = node.metric("enlace_redirects_total", "redirected"), int(postgres.sql("select sum(clicks) from click_totals"))
     report("clicks", f"{received:,} received, {served:,.0f} served, {stored:,} stored", received <= served == stored)
@@ -111,7 +111,7 @@ def tiers(stack):
         node = Enlace(stack, postgres.url, cache, ENLACE_CACHE_MEMORY="0").start()
         zipf = zipf or codes_file(stack, "zipf", make_links(node, 10_000))
         visits(node.port, zipf, WARM_UP)
-        against_nginx(name, node, nginx, zipf)
+        against_nginx(name, node, postgres, nginx, zipf)
         node.stop()
 
 

@@ -106,9 +106,12 @@ class Server:
         return [pid, *children]
 
     def cpu_seconds(self):
-        """User and system time so far."""
-        times = (Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13] for pid in self.pids())
-        return sum(int(user) + int(system) for user, system in times) / os.sysconf("SC_CLK_TCK")
+        """User and system time so far, with that of the children that have ended."""
+        ticks = 0
+        for pid in self.pids():
+            with contextlib.suppress(OSError):
+                ticks += sum(map(int, Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:15]))
+        return ticks / os.sysconf("SC_CLK_TCK")
 
     def signal(self, number):
         for target in self.pids():
@@ -224,6 +227,15 @@ class Enlace(Server):
 
     def api(self, method, path, body=None):
         return Http(self.port).api(method, path, body)
+
+    def settle(self, postgres):
+        """Waits until every click is in its total and its rollup. The first release has no inbox."""
+        inbox = postgres.sql("select to_regclass('click_inbox')")
+        for _ in range(600):
+            time.sleep(1)
+            if not self.metric("enlace_clicks_pending") + self.metric("enlace_click_details_pending") and not (inbox and postgres.sql("select 1 from click_inbox limit 1")):
+                return
+        raise TimeoutError("the clicks were not merged")
 
     def metric(self, name, *labels):
         lines = self.api("GET", "/actuator/prometheus").decode().splitlines()

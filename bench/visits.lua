@@ -1,4 +1,4 @@
--- Visits the codes in a file, in order, with 240 user agents and 200 referrers in the mix.
+-- Visits the codes in a file, in order, with 240 user agents and 200 referrers in the mix. A second argument is the method.
 -- The requests are built beforehand, so that wrk spends little of the shared processor.
 dofile("summary.lua")
 
@@ -15,7 +15,7 @@ local agents = {
 function init(args)
   math.randomseed(1)
   for code in io.lines(args[1]) do
-    requests[#requests + 1] = wrk.format("GET", "/" .. code, {
+    requests[#requests + 1] = wrk.format(args[2] or "GET", "/" .. code, {
       ["User-Agent"] = agents[math.random(#agents)]:format(100 + math.random(40)),
       ["Referer"] = ("https://site%d.example/story"):format(math.random(200)),
       ["Accept"] = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8",

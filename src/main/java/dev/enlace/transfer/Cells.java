@@ -24,8 +24,8 @@ final class Cells {
               + " '’_\\u00a0\\u202f])(?:\\d{2,3}\\2){0,4}\\d{3})(?:(?!\\2)[.,]0{1,2})?");
   private static final Pattern EXPONENT = Pattern.compile("\\d(\\.\\d{1,18})?[eE]\\+?\\d\\d?");
   private static final Pattern NO_DIGIT = Pattern.compile("\\D");
-  private static final Set<String> YES = Set.of("true", "yes", "1", "y", "t", "x");
-  private static final Set<String> NO = Set.of("false", "no", "0", "n", "f", "-");
+  private static final Set<String> YES = Set.of("true", "yes", "1", "1.0", "y", "t", "x");
+  private static final Set<String> NO = Set.of("false", "no", "0", "0.0", "n", "f", "-");
   private static final Pattern BREAKS = Pattern.compile("[\\r\\n\\t]+");
 
   private Cells() {}
