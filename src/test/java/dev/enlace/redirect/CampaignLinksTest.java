@@ -102,7 +102,7 @@ class CampaignLinksTest {
   void thePreviewShowsTheDestinationAsTextAndCountsNothing() {
     String code = http.link(URL + "?<b>\"");
     assertThat(http.visit(code + "+").is(200).body()).contains(URL + "?&lt;b&gt;&quot;");
-    await().until(() -> http.metric("enlace_clicks_pending") == 0);
+    node.settleClicks();
     assertThat(http.clicks(code)).isZero();
     http.patch(code, "disabled", true).is(200);
     assertThat(http.visit(code + "+").is(410).body()).doesNotContain(URL);

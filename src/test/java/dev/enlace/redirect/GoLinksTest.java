@@ -350,7 +350,7 @@ class GoLinksTest {
       on(host, "/" + code).is(410);
     }
     assertThat(admin.metric("enlace_redirects_total", "fallback") - before).isEqualTo(6);
-    await().until(() -> admin.metric("enlace_clicks_pending") == 0);
+    node.settleClicks();
     assertThat(admin.get("/urls?sort=clicks&domain=" + host).each("items", "clicks"))
         .containsExactly("1", "0", "0");
   }

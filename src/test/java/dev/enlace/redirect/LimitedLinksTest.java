@@ -29,12 +29,8 @@ class LimitedLinksTest {
       String code = http.link(SECRET, "max_clicks", 5);
       assertThat(Race.statuses(200, i -> (i % 2 == 0 ? http : other.http()).visit(code)))
           .isEqualTo(Map.of(302, 5L, 410, 195L));
-      await()
-          .until(
-              () ->
-                  http.metric("enlace_clicks_pending")
-                          + other.http().metric("enlace_clicks_pending")
-                      == 0);
+      node.settleClicks();
+other.settleClicks();
       assertThat(http.clicks(code)).isEqualTo(5);
       http.send("HEAD", "/" + code, "").is(410);
       http.patch(code, "max_clicks", 6).is(200);

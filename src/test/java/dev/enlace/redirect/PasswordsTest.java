@@ -233,7 +233,7 @@ class PasswordsTest {
     String form = ticketOn(node.http().visit(unlimited)) + "&password=x";
     assertThat(Race.statuses(3, n -> send(node.http(), unlimited, form)))
         .isEqualTo(Map.of(303, 3L));
-    await().until(() -> node.http().metric("enlace_clicks_pending") == 0);
+    node.settleClicks();
     assertThat(owner.clicks(unlimited)).isEqualTo(1);
   }
 

@@ -24,7 +24,7 @@ class VisitTest {
     assertThat(http.send("HEAD", "/" + code, "").is(302).location()).isEqualTo(URL);
     assertThat(http.visit(code).is(302).header("Cache-Control")).isEqualTo("private, no-store");
     http.visit(code);
-    await().until(() -> http.metric("enlace_clicks_pending") == 0);
+    node.settleClicks();
     assertThat(http.clicks(code)).isEqualTo(2);
     assertThat(http.metric("enlace_redirects_total", "redirected")).isEqualTo(before + 3);
     assertThat(http.metric("enlace_redirect_duration_seconds_bucket", "redirected", "+Inf"))
