@@ -9,6 +9,8 @@ import dev.enlace.support.Programs;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -56,13 +58,17 @@ class CommandsIT {
       assertThat(admin.metric("enlace_build_info", admin.get("/api/version").text("version")))
           .isEqualTo(1);
       code = admin.link(URL);
-      assertThat(Jar.run(data, List.of("backup", file)).output()).contains("Backed 1 link");
+      assertThat(Jar.run(data, List.of("backup", file)).output())
+          .contains("Backed 1 link of " + data);
       assertThat(Jar.run(data, List.of("restore", file)).output()).contains("server is running");
     }
     Path moved = folder.resolve("moved");
     assertThat(Jar.run(data, List.of("restore", file, "--enlace.data-dir=" + moved)).status())
         .isZero();
-    assertThat(Jar.run(moved, List.of("backup", file)).status()).isZero();
+    Callable<Integer> backup = () -> Jar.run(moved, List.of("backup", file)).status();
+    var beside = new FutureTask<>(backup);
+    new Thread(beside).start();
+    assertThat(List.of(backup.call(), beside.get())).containsOnly(0);
     assertThat(moved.resolve("postgres/postmaster.pid")).doesNotExist();
 
     Database own = Database.create();

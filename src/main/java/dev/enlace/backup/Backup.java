@@ -35,8 +35,8 @@ public final class Backup {
   private Backup() {}
 
   /**
-   * The file appears, or is replaced, only once it is whole and on disk. Returns how many links it
-   * holds.
+   * The file appears, or replaces an earlier backup, only once it is whole and on disk. Returns how
+   * many links it holds.
    */
   public static long write(DataSource source, Path file, Clock clock)
       throws IOException, SQLException {
@@ -46,6 +46,10 @@ public final class Backup {
     }
     if (Files.exists(file) && !Files.isRegularFile(file)) {
       throw new CommandFailed(file + " is a folder or a device. Name the file to write.");
+    }
+    if (Files.exists(file) && Files.size(file) > 0 && !BackupFile.isOne(file)) {
+      throw new CommandFailed(
+          file + " exists and is no backup of Enlace. Remove it, or choose another name.");
     }
     Path draft =
         Files.createTempFile(

@@ -108,6 +108,15 @@ final class BackupFile {
     return JsonMapper.shared().treeToValue(manifest, Manifest.class);
   }
 
+  /** Whether the file begins as a backup does, whatever its version. */
+  static boolean isOne(Path file) throws IOException {
+    try {
+      return manifestOf(file).isObject();
+    } catch (CommandFailed e) {
+      return false;
+    }
+  }
+
   private static JsonNode manifestOf(Path file) throws IOException {
     try (ZipInputStream zip = open(file)) {
       ZipEntry first = zip.getNextEntry();

@@ -58,6 +58,13 @@ public final class Restore {
     DataSource source = migrations.getDataSource();
     JdbcClient jdbc = JdbcClient.create(source);
     requireUnused(jdbc);
+    String encoding = jdbc.sql("show server_encoding").query(String.class).single();
+    if (!encoding.equals("UTF8")) {
+      throw new CommandFailed(
+          "The database is in "
+              + encoding
+              + ", which cannot hold every text. Restore into one made with ENCODING 'UTF8'.");
+    }
     boolean distributed = Citus.isDistributed(jdbc);
     if (distributed || Migrations.versionOf(jdbc) > manifest.schema()) {
       drop(jdbc);

@@ -6,6 +6,7 @@ import dev.enlace.freshness.Heartbeat;
 import dev.enlace.postgres.Migrations;
 import dev.enlace.postgres.Timestamps;
 import dev.enlace.postgres.Upkeep;
+import dev.enlace.startup.CommandFailed;
 import dev.enlace.text.Times;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -20,6 +21,7 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -115,6 +117,7 @@ class ScheduledBackups {
       }
       Instant now = Times.now(clock);
       Path folder = Files.createDirectories(Path.of(settings.dir()));
+      requireNoBetterIn(folder, claim);
       remove(folder, "\\." + NAME + "\\..*" + Pattern.quote(Backup.DRAFT), 0);
       Path file = folder.resolve("enlace-" + STAMP.format(now) + ".backup");
       long links = Backup.write(source, file, clock);
@@ -126,17 +129,31 @@ class ScheduledBackups {
     }
   }
 
+  /** A node that was pointed at the wrong database must not push the real backups out. */
+  private static void requireNoBetterIn(Path folder, JdbcClient jdbc) throws IOException {
+    if (jdbc.sql("select at is null and not exists (select from links) from last_backup")
+            .query(Boolean.class)
+            .single()
+        && !newestFirst(folder, NAME).isEmpty()) {
+      throw new CommandFailed(
+          "The database is new and has no links, but the folder has backups of another. Restore"
+              + " one, or move them away.");
+    }
+  }
+
   /** All but the newest few of the files whose names match. */
   private static void remove(Path folder, String name, int kept) throws IOException {
+    for (Path old : newestFirst(folder, name).stream().skip(kept).toList()) {
+      Files.delete(old);
+    }
+  }
+
+  private static List<Path> newestFirst(Path folder, String name) throws IOException {
     try (Stream<Path> files = Files.list(folder)) {
-      for (Path old :
-          files
-              .filter(file -> file.getFileName().toString().matches(name))
-              .sorted(Comparator.reverseOrder())
-              .skip(kept)
-              .toList()) {
-        Files.delete(old);
-      }
+      return files
+          .filter(file -> file.getFileName().toString().matches(name))
+          .sorted(Comparator.reverseOrder())
+          .toList();
     }
   }
 }

@@ -106,8 +106,9 @@ public final class Commands {
       database.version();
       System.out.printf(
           Locale.ROOT,
-          "Backed %s up to %s.%n",
+          "Backed %s of %s up to %s.%n",
           links(Backup.write(database.source(), file, Clock.systemUTC())),
+          database.place(),
           file);
     }
   }
@@ -123,8 +124,10 @@ public final class Commands {
       Restore.Result result = restore.into(database.migrations(), Clock.systemUTC());
       System.out.printf(
           Locale.ROOT,
-          "Restored %s, as of %s. Repeat any takedown or revocation that came" + " later.%n",
+          "Restored %s into %s, as of %s. Repeat any takedown or revocation that came"
+              + " later.%n",
           links(result.links()),
+          database.place(),
           result.taken().truncatedTo(ChronoUnit.SECONDS));
     }
   }

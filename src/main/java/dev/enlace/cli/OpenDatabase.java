@@ -6,13 +6,16 @@ import dev.enlace.link.FoldedTextMigration;
 import dev.enlace.postgres.Login;
 import dev.enlace.postgres.Migrations;
 import dev.enlace.startup.CommandFailed;
+import java.io.Closeable;
 import java.io.IOException;
-import java.nio.file.Path;
+import java.nio.channels.FileChannel;
+import java.util.List;
+import java.util.Optional;
 import javax.sql.DataSource;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.lang3.StringUtils;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.configuration.FluentConfiguration;
-import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails;
 import org.springframework.core.env.Environment;
@@ -23,43 +26,65 @@ import org.springframework.jdbc.core.simple.JdbcClient;
  * is stopped is started for it.
  */
 final class OpenDatabase implements AutoCloseable {
-  private final @Nullable EmbeddedPostgres started;
   private final JdbcConnectionDetails login;
+  private final String place;
 
-  private OpenDatabase(JdbcConnectionDetails login, @Nullable EmbeddedPostgres started) {
+  /** What {@link #close} ends, in this order. */
+  private final List<Closeable> held;
+
+  private OpenDatabase(JdbcConnectionDetails login, String place, Closeable... held) {
     this.login = login;
-    this.started = started;
+    this.place = place;
+    this.held = List.of(held);
   }
 
   /**
    * Refuses to make an embedded database, which would mean that the command runs in the wrong
    * folder.
    */
-  static OpenDatabase existing(Environment settings) {
+  static OpenDatabase existing(Environment settings) throws IOException {
     DataDirectory data = dataDirectory(settings);
     if (Login.given(settings).isEmpty() && !EmbeddedPostgres.existsIn(data)) {
       throw new CommandFailed(
           "No database that this user can read is in "
-              + Path.of(data.dataDir()).toAbsolutePath().normalize()
+              + data.root()
               + ". Set ENLACE_DATA_DIR or SPRING_DATASOURCE_URL as for the server.");
     }
     return orNew(settings);
   }
 
-  static OpenDatabase orNew(Environment settings) {
-    DataDirectory data = dataDirectory(settings);
-    return Login.given(settings)
-        .or(() -> EmbeddedPostgres.runningIn(data))
-        .map(login -> new OpenDatabase(login, null))
-        .orElseGet(
-            () -> {
-              EmbeddedPostgres server = EmbeddedPostgres.start(data);
-              var database = new OpenDatabase(server, server);
-              // For Ctrl-C, which does not reach Postgres.
-              Runtime.getRuntime()
-                  .addShutdownHook(new Thread(() -> IOUtils.closeQuietly(database::close)));
-              return database;
-            });
+  static OpenDatabase orNew(Environment settings) throws IOException {
+    Optional<JdbcConnectionDetails> given = Login.given(settings);
+    if (given.isEmpty()) {
+      return embedded(dataDirectory(settings));
+    }
+    // The URL's parameters may hold a password.
+    return new OpenDatabase(
+        given.get(), StringUtils.substringBefore(given.get().getJdbcUrl(), "?"));
+  }
+
+  /** Commands take turns at a stopped database, since each stops it again at its end. */
+  private static OpenDatabase embedded(DataDirectory data) throws IOException {
+    FileChannel turn = data.openLock("command.lock");
+    if (turn.tryLock() == null) {
+      System.err.println("Waiting for another command to finish.");
+      turn.lock();
+    }
+    Optional<JdbcConnectionDetails> running = EmbeddedPostgres.runningIn(data);
+    if (running.isPresent()) {
+      turn.close();
+      return new OpenDatabase(running.get(), data.root().toString());
+    }
+    EmbeddedPostgres server = EmbeddedPostgres.start(data);
+    var database = new OpenDatabase(server, data.root().toString(), server::close, turn);
+    // For Ctrl-C, which does not reach Postgres.
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> IOUtils.closeQuietly(database::close)));
+    return database;
+  }
+
+  /** The data directory or the URL, for a message. */
+  String place() {
+    return place;
   }
 
   private static DataDirectory dataDirectory(Environment settings) {
@@ -93,8 +118,6 @@ final class OpenDatabase implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
-    if (started != null) {
-      started.close();
-    }
+    IOUtils.close(held.toArray(Closeable[]::new));
   }
 }

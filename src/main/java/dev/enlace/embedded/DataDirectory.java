@@ -2,6 +2,7 @@ package dev.enlace.embedded;
 
 import dev.enlace.startup.WrongSetting;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -17,10 +18,13 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 public record DataDirectory(@DefaultValue("./data") String dataDir) {
   static final String VARIABLE = "ENLACE_DATA_DIR";
 
+  public Path root() {
+    return Path.of(dataDir).toAbsolutePath().normalize();
+  }
+
   public Path resolve(String name) {
-    Path root = Path.of(dataDir).toAbsolutePath().normalize();
     try {
-      return Files.createDirectories(root, permissions("rwx------")).resolve(name);
+      return Files.createDirectories(root(), permissions("rwx------")).resolve(name);
     } catch (IOException e) {
       throw unusable(e);
     }
@@ -39,6 +43,22 @@ public record DataDirectory(@DefaultValue("./data") String dataDir) {
     } catch (IOException e) {
       throw unusable(e);
     }
+  }
+
+  /** Opens a file to lock. Root would leave files there that the directory's user cannot open. */
+  public FileChannel openLock(String name) throws IOException {
+    Path cluster = resolve(EmbeddedPostgres.CLUSTER);
+    String owner = Files.exists(cluster) ? Files.getOwner(cluster).getName() : "root";
+    if (System.getProperty("user.name").equals("root") && !owner.equals("root")) {
+      throw new WrongSetting(
+          VARIABLE,
+          "("
+              + dataDir
+              + ") belongs to the user "
+              + owner
+              + ". Run this as that user, not as root.");
+    }
+    return FileChannel.open(resolve(name), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
   }
 
   WrongSetting unusable(IOException cause) {

@@ -10,7 +10,6 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -33,7 +32,8 @@ import org.springframework.util.FileSystemUtils;
 public final class EmbeddedPostgres implements JdbcConnectionDetails, AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(EmbeddedPostgres.class);
   private static final String USER = "enlace";
-  private static final String CLUSTER = "postgres";
+  static final String CLUSTER = "postgres";
+  private static final String LOCK_FILE = "enlace.lock";
   private static final String PID_FILE = "postmaster.pid";
   private static final String PASSWORD_FILE = "postgres-password";
   private static final String OPTIONS =
@@ -81,7 +81,7 @@ public final class EmbeddedPostgres implements JdbcConnectionDetails, AutoClosea
     if (!existsIn(data)) {
       return Optional.empty();
     }
-    try (FileChannel lock = openLock(data)) {
+    try (FileChannel lock = data.openLock(LOCK_FILE)) {
       if (lock.tryLock() != null) {
         return Optional.empty();
       }
@@ -122,21 +122,16 @@ public final class EmbeddedPostgres implements JdbcConnectionDetails, AutoClosea
     log.info("Embedded Postgres keeps its data in {} and listens on 127.0.0.1:{}", cluster, port);
   }
 
-  private static FileChannel openLock(DataDirectory data) throws IOException {
-    return FileChannel.open(
-        data.resolve("enlace.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-  }
-
   private static FileChannel lock(DataDirectory data) throws IOException {
-    FileChannel channel = openLock(data);
+    FileChannel channel = data.openLock(LOCK_FILE);
     if (channel.tryLock() == null) {
       channel.close();
       throw new WrongSetting(
           DataDirectory.VARIABLE,
           "("
               + data.resolve("")
-              + ") is in use by another Enlace server. Stop that one, or choose another"
-              + " directory.");
+              + ") is in use by another Enlace server or a command. Stop that one, or choose"
+              + " another directory.");
     }
     return channel;
   }

@@ -43,6 +43,7 @@ import org.springframework.stereotype.Component;
 @Component
 public class Heartbeat implements SmartLifecycle {
   private static final Logger log = LoggerFactory.getLogger(Heartbeat.class);
+  private static final String NAME = "enlace-heartbeat";
   private static final long INTERVAL_MILLIS = 200;
   private static final long OVERDUE_MILLIS = 950;
   private static final long SLOW_MILLIS = 250;
@@ -81,7 +82,7 @@ public class Heartbeat implements SmartLifecycle {
                     "loginTimeout",
                     "20",
                     "ApplicationName",
-                    "enlace-heartbeat")));
+                    NAME)));
     this.clock = clock;
     this.pauses = new Pauses(clock);
     Gauge.builder("enlace.revocation.lag", () -> lagMillis() / 1000.0)
@@ -199,6 +200,8 @@ public class Heartbeat implements SmartLifecycle {
   private void poll() throws SQLException {
     if (connection == null) {
       connection = source.getConnection();
+      // A restore looks for this name, and the URL may have set another.
+      connection.setClientInfo("ApplicationName", NAME);
     }
     long earlierPauses = pauses.count();
     long began = clock.millis();

@@ -35,6 +35,7 @@ public final class Migrations {
   private static final String VARIABLE = "SPRING_DATASOURCE_URL";
   private static final int OLDEST_POSTGRES = 15;
   private static final int MOST_TRIES = 600;
+  private static final String FIRST_SCRIPT = "V1__links.sql";
 
   /** Whoever waits for a lock on a table keeps everyone behind it waiting too. */
   private static final String LONGEST_WAIT = "500ms";
@@ -122,13 +123,25 @@ public final class Migrations {
     }
   }
 
-  /** The database's version, or 0 if Enlace has never used it. */
+  /** The database's version, or 0 if Enlace has never used it. Throws if another program has. */
   public static int versionOf(JdbcClient jdbc) {
-    return exists(jdbc, "flyway_schema_history")
-        ? jdbc.sql("select coalesce(max(version::int), 0) from flyway_schema_history where success")
-            .query(Integer.class)
-            .single()
-        : 0;
+    if (!exists(jdbc, "flyway_schema_history")) {
+      return 0;
+    }
+    String first =
+        jdbc.sql(
+                "select script from flyway_schema_history where version is not null order by"
+                    + " installed_rank limit 1")
+            .query(String.class)
+            .optional()
+            .orElse(FIRST_SCRIPT);
+    if (!first.equals(FIRST_SCRIPT)) {
+      throw holdsOtherTables();
+    }
+    return jdbc.sql(
+            "select coalesce(max(version::int), 0) from flyway_schema_history where success")
+        .query(Integer.class)
+        .single();
   }
 
   /** Whether the table is in Enlace's own schema. */
@@ -211,12 +224,15 @@ public final class Migrations {
               + said
               + "). It must own Enlace's tables, and have USAGE and CREATE on their schema.");
     }
-    return said.contains("non-empty schema")
-        ? new WrongSetting(
-            VARIABLE,
-            "leads to a schema that holds other tables. Give Enlace an empty database, or an empty"
-                + " schema with ?currentSchema=NAME.")
-        : failure;
+
+    return said.contains("non-empty schema") ? holdsOtherTables() : failure;
+  }
+
+  private static WrongSetting holdsOtherTables() {
+    return new WrongSetting(
+        VARIABLE,
+        "leads to a schema that holds other tables. Give Enlace an empty database, or an empty"
+            + " schema with ?currentSchema=NAME.");
   }
 
   private static void check(DataSource source) {

@@ -59,6 +59,11 @@ class BackupTest {
     return rows;
   }
 
+  /** Never edit the file: the command wrote it from the dump beside it. */
+  private static Path firstRelease() throws IOException {
+    return new ClassPathResource("released/V7/enlace.backup").getFile().toPath();
+  }
+
   private static long counter(Database database) {
     return database.count("select last_value from code_counter");
   }
@@ -87,11 +92,10 @@ class BackupTest {
         .containsExactlyInAnyOrderElementsOf(Tables.FUNCTIONS);
   }
 
-  /** Never edit the file: the command wrote it from the dump beside it. */
   @Test
   void aBackupOfTheFirstReleaseRestoresOverANewerEmptySchema() throws Exception {
     Database target = Database.create().migrated();
-    restore(new ClassPathResource("released/V7/enlace.backup").getFile().toPath(), target);
+    restore(firstRelease(), target);
     Map<String, List<String>> restored = rows(target);
     Map<String, List<String>> expected = rows(Database.released().migrated());
     // A later migration draws it.
@@ -202,11 +206,62 @@ class BackupTest {
   @Test
   void aBackupThatFailsLeavesTheEarlierFileAndNoOther() throws Exception {
     Database database = Database.create().withOwnRole().migrated();
-    Files.writeString(file, "earlier");
+    Backup.write(database.source(), file, clock);
+    byte[] earlier = Files.readAllBytes(file);
     database.run("revoke select on receipts from current_user");
     assertThatThrownBy(() -> Backup.write(database.source(), file, clock))
         .hasMessageContaining("receipts");
     assertThat(files()).containsExactly("enlace.backup");
-    assertThat(file).hasContent("earlier");
+    assertThat(file).hasBinaryContent(earlier);
+  }
+
+  @Test
+  void aFileThatIsNoBackupIsNotReplaced() throws Exception {
+    Files.writeString(file, "notes");
+    assertThatThrownBy(() -> Backup.write(Database.create().migrated().source(), file, clock))
+        .hasMessageContaining("exists and is no backup");
+    assertThat(file).hasContent("notes");
+  }
+
+  @Test
+  void anotherProgramsTablesAreNotRestoredOver() throws Exception {
+    Database theirs = Database.create();
+    theirs.run(
+        """
+        create table accounts (name text); insert into accounts values ('theirs');
+        create table flyway_schema_history (installed_rank int, version text, script text, success boolean);
+        insert into flyway_schema_history values (1, '1', 'V1__shop.sql', true), (2, '12', 'V12__carts.sql', true), (3, '13', 'V13__tax.sql', false)
+        """);
+    assertThatThrownBy(() -> restore(firstRelease(), theirs))
+        .hasMessageContaining("holds other tables");
+    assertThatThrownBy(theirs::migrated).hasMessageContaining("holds other tables");
+    assertThat(theirs.count("select count(*) from accounts, flyway_schema_history")).isEqualTo(3);
+  }
+
+  @Test
+  void aServerOnANewDatabaseKeepsTheOldBackupsAndIsSeenUnderAnyName() throws Exception {
+    Path old = folder.resolve("enlace-20200101T000000Z.backup");
+    Files.copy(firstRelease(), old);
+    Database empty = Database.create();
+    var renamed =
+        new Database(
+            empty.host(),
+            empty.port(),
+            empty.name() + "?ApplicationName=mine",
+            empty.user(),
+            empty.password());
+    try (Node node =
+        Node.start(renamed, clock, "enlace.backup.dir=" + folder, "enlace.backup.keep=1")) {
+      node.runTimers("scheduledBackups");
+      assertThat(files()).containsExactly(old.getFileName().toString());
+      assertThat(node.admin().metric("enlace_backup_failures_total")).isEqualTo(1);
+      assertThatThrownBy(() -> restore(old, empty)).hasMessageContaining("server is running");
+    }
+  }
+
+  @Test
+  void aTargetThatIsNotInUtf8IsRefused() {
+    assertThatThrownBy(() -> restore(firstRelease(), Database.inLatin1()))
+        .hasMessageContaining("is in LATIN1");
   }
 }

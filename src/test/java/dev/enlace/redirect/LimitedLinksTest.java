@@ -30,7 +30,7 @@ class LimitedLinksTest {
       assertThat(Race.statuses(200, i -> (i % 2 == 0 ? http : other.http()).visit(code)))
           .isEqualTo(Map.of(302, 5L, 410, 195L));
       node.settleClicks();
-other.settleClicks();
+      other.settleClicks();
       assertThat(http.clicks(code)).isEqualTo(5);
       http.send("HEAD", "/" + code, "").is(410);
       http.patch(code, "max_clicks", 6).is(200);

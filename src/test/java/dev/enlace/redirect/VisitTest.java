@@ -1,7 +1,6 @@
 package dev.enlace.redirect;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.enlace.support.Answer;
 import dev.enlace.support.Client;

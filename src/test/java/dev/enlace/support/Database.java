@@ -36,6 +36,10 @@ public record Database(String host, int port, String name, String user, String p
     return create("template0 lc_ctype 'C'");
   }
 
+  public static Database inLatin1() {
+    return create("template0 encoding 'LATIN1' locale 'C' locale_provider libc");
+  }
+
   /** What the first release stored, before any migration. */
   public static Database released() throws IOException, SQLException {
     Database database = create();
