@@ -211,6 +211,7 @@ class ReleasedDataTest {
     try (Node own = start(Database.released(), kafka.setting(), "enlace.clicks.topic=" + TOPIC)) {
       kafka.send(new ProducerRecord<>(TOPIC, file("kafka-message.json")));
       await().atMost(Duration.ofMinutes(1)).until(() -> own.admin().clicks("forever") == 1);
+      own.settleClicks();
       assertThat(own.admin().get("/urls/forever/analytics").each("referrers", "name"))
           .containsExactly("news.example");
     }
