@@ -35,6 +35,8 @@ create or replace function is_distributed() returns boolean language sql immutab
 -- All spellings of a code lie together, for the domains that ignore case.
 create or replace function shard_of(code text) returns integer language sql immutable parallel safe return hashtext(without_case(code));
 
+select create_distributed_function('with_parents(text[])');
+
 drop trigger open_totals on links;
 do $$
 declare

@@ -28,6 +28,10 @@ begin
   return found;
 end $$;
 
+-- The hosts, and every domain above them. Citus cannot send a worker the same thing as a subquery.
+create function with_parents(hosts text[]) returns text[] language sql immutable strict parallel safe return array(
+  select array_to_string(labels[i:], '.') from unnest(hosts) h, string_to_array(right(h, 254), '.') labels, generate_subscripts(labels, 1) i);
+
 -- The change feed has all of a link's codes in its own rows, so that a poll reads no shard.
 alter table link_history
   add column domain_id integer,

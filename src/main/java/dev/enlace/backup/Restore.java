@@ -107,7 +107,7 @@ public final class Restore {
       throw new CommandFailed("A server is running on this database. Stop every node first.");
     }
     if (Migrations.exists(jdbc, "links")
-        && jdbc.sql("select exists (select from links)").query(Boolean.class).single()) {
+        && jdbc.sql("select exists (select 1 from links)").query(Boolean.class).single()) {
       throw new CommandFailed(
           "The database has links, which a restore would destroy. Restore into an empty one:"
               + " another ENLACE_DATA_DIR, or a new database.");

@@ -131,7 +131,7 @@ class ScheduledBackups {
 
   /** A node that was pointed at the wrong database must not push the real backups out. */
   private static void requireNoBetterIn(Path folder, JdbcClient jdbc) throws IOException {
-    if (jdbc.sql("select at is null and not exists (select from links) from last_backup")
+    if (jdbc.sql("select at is null and not exists (select 1 from links) from last_backup")
             .query(Boolean.class)
             .single()
         && !newestFirst(folder, NAME).isEmpty()) {

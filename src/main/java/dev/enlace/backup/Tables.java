@@ -64,6 +64,7 @@ final class Tables {
           "home_shard",
           "has_spelling",
           "has_links",
+          "with_parents",
           "ignores_case",
           "name_link",
           "without_case",

@@ -32,11 +32,10 @@ public final class LinkQuery {
    */
   private static final String BLOCKS = "(select host from blocked_hosts offset 0) b";
 
+  /** The blocks are gathered once, into a value that can be searched. */
   private static final String MORE_IN_BLOCK =
-      "exists (select from unnest(l.more_hosts) h, string_to_array(right(h, 254), '.') labels,"
-          + " generate_subscripts(labels, 1) i, "
-          + BLOCKS
-          + " where b.host = array_to_string(labels[i:], '.'))";
+      "jsonb_exists_any((select coalesce(jsonb_object_agg(host, 0), '{}') from blocked_hosts),"
+          + " with_parents(l.more_hosts))";
 
   private static final String UP =
       "not l.deleted and l.disabled_by is null and not exists (select from "
@@ -221,7 +220,7 @@ public final class LinkQuery {
               + " join links l on "
               + IN_BLOCK
               + " union all select id from links l where more_hosts is not null and exists (select"
-              + " from blocked_hosts) and "
+              + " 1 from blocked_hosts) and "
               + MORE_IN_BLOCK
               + ")";
       case EXPIRED -> UP + " and l.expires_at <= :now";

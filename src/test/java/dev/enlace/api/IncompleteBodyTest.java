@@ -87,8 +87,8 @@ class IncompleteBodyTest {
             node.database()
                 .jdbc()
                 .sql(
-                    "select concat_ws(' ', code, version, clicks) from links join click_totals on"
-                        + " link_id = id")
+                    "select concat_ws(' ', code, version, clicks) from links l join click_totals t"
+                        + " on link_id = id and t.shard = l.shard")
                 .query(String.class)
                 .list())
         .containsExactly("kept 1 0");

@@ -235,9 +235,8 @@ class SlowPostgresTest {
     CompletableFuture<?> visits;
     try (Connection lock =
         database.holding(
-            "select from click_totals where link_id = (select id from links where code = '"
-                + locked
-                + "') for update")) {
+            "select from click_totals where shard = shard_of('%1$s') and link_id = (select id from links where shard = shard_of('%1$s') and code = '%1$s') for update"
+                .formatted(locked))) {
       visits =
           CompletableFuture.supplyAsync(() -> Race.statuses(12, i -> node.http().visit(locked)));
       await().until(() -> Threads.inside(ClickLimits.class) >= 12 && database.waiting() > 0);

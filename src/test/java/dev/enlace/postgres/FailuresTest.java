@@ -23,13 +23,13 @@ class FailuresTest {
     node.database()
         .run(
             """
-            create function fail() returns trigger language plpgsql as $$
-            declare state text := substring(new::text from 'fail-(.....)');
+            create function fail(given text) returns boolean language plpgsql as $$
+            declare state text := substring(given from 'fail-(.....)');
             begin
               if state is not null then raise 'planted fault %', state using errcode = state; end if;
-              return new;
+              return true;
             end $$;
-            create trigger fail before insert or update on links for each row execute function fail()
+            alter table links add check (fail(concat(long_url, reason)))
             """);
   }
 

@@ -117,9 +117,10 @@ public record Database(String host, int port, String name, String user, String p
     return new Database("127.0.0.1", port, "postgres", server.getUsername(), server.getPassword());
   }
 
-  /** Statements are sent as text every time, so that a trap can recognise them. */
+  /** Statements are sent as clear text every time, so that a trap can recognise them. */
   public Database through(Wire wire) {
-    return new Database("127.0.0.1", wire.port(), name + "?prepareThreshold=0", user, password);
+    return new Database(
+        "127.0.0.1", wire.port(), name + "?prepareThreshold=0&sslmode=disable", user, password);
   }
 
   public String url() {
