@@ -53,7 +53,7 @@ class BackupTest {
                                 + Tables.quoted(columns)
                                 + " from "
                                 + table
-                                + ") t order by 1")
+                                + " offset 0) t order by 1")
                         .query(String.class)
                         .list()));
     return rows;

@@ -61,7 +61,7 @@ class ClickCountsTest {
         Node node = Node.start(database.through(wire), "enlace.clicks.max-pending-links=2")) {
       Client http = node.http();
       List<String> codes = Stream.generate(() -> http.link(URL)).limit(3).toList();
-      Wire.Trap write = wire.trap("click_writers");
+      Wire.Trap write = wire.trap("insert into click_writers");
       http.visit(codes.get(0)).is(302);
       write.awaitAnswer();
       Wire.Trap commit = write.next("COMMIT");

@@ -40,6 +40,11 @@ public final class CitusCluster {
     return servers().get(0);
   }
 
+  /** Where the database's statements may run. */
+  static List<Database> serversOf(Database database) {
+    return isChosen() && database.port() == coordinator().port() ? servers() : List.of(database);
+  }
+
   private static synchronized List<Database> servers() {
     if (servers == null) {
       servers = Stream.generate(CitusCluster::start).limit(3).toList();
@@ -100,7 +105,7 @@ public final class CitusCluster {
 
   /** Gives a database its workers, and returns it on each server, the coordinator first. */
   public static List<Database> prepare(Database database) {
-    String name = database.name().split("[?]")[0];
+    String name = database.bareName();
     List<Database> parts =
         servers().stream()
             .map(server -> new Database(server.host(), server.port(), name, USER, "unused"))

@@ -149,9 +149,23 @@ public record Database(String host, int port, String name, String user, String p
 
   /** How many of this database's statements wait for a lock. */
   public long waiting() {
-    return count(
-        "select count(*) from pg_stat_activity where datname = current_database() and"
-            + " wait_event_type = 'Lock'");
+    return CitusCluster.serversOf(this).stream()
+        .mapToLong(
+            server ->
+                server
+                    .jdbc()
+                    .sql(
+                        "select count(*) from pg_stat_activity where datname = ? and"
+                            + " wait_event_type = 'Lock'")
+                    .param(bareName())
+                    .query(Long.class)
+                    .single())
+        .sum();
+  }
+
+  /** Without the driver's settings. */
+  String bareName() {
+    return name.split("[?]")[0];
   }
 
   /** The same database, for a new role that owns it and is no superuser. */
