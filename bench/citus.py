@@ -1,6 +1,6 @@
 """Enlace on Citus: how the work divides, and the loss and addition of workers. CITUS_BIN names the programs' directory."""
 
-import contextlib
+import json
 import os
 import signal
 import time
@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from checker import FAILURES, new_url
+from checker import new_url
 from cluster import front
 from faults import OUTAGE, judge, start_together
 from load import finish, report, start_wrk
@@ -20,6 +20,7 @@ from stack import ADMIN_KEY, UNPRIVILEGED, Enlace, Http, Postgres, Stack, run
 
 PROGRAMS = os.environ.get("CITUS_BIN")
 LINKS = 100_000
+JSON = {"Authorization": f"Bearer {ADMIN_KEY}", "Content-Type": "application/json"}
 
 
 class Citus(Postgres):
@@ -123,16 +124,15 @@ def workers(stack: Stack) -> None:
                 answers["its links"][Http(port).send("GET", "/" + its.pop()).status] += 1
                 for _ in range(5):
                     answers["the other's"][Http(port).send("GET", "/" + others.pop()).status] += 1
-                status = 503
-                with contextlib.suppress(*FAILURES):
-                    status = Http(port).api("POST", "/urls", {"long_url": new_url()}) and 201
-                answers["creations"][status] += 1
+                for _ in range(3):
+                    answers["creations"][Http(port).send("POST", "/urls", json.dumps({"long_url": new_url()}), JSON).status] += 1
                 time.sleep(0.1)
             end()
 
         judge(name, port, fault)
         report("  uncached meanwhile", "; ".join(f"{kind} {dict(counts)}" for kind, counts in answers.items()),
-               set(answers["its links"]) == {503} and set(answers["the other's"]) == {302})
+               set(answers["its links"]) == {503} and set(answers["the other's"]) == {302} and set(answers["creations"]) <= {201, 503}
+               and answers["creations"][201] > 0)
 
     def add_a_worker() -> None:
         cluster.grow_to(3)

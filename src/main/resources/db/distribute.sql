@@ -37,13 +37,20 @@ create or replace function shard_of(code text) returns integer language sql immu
 
 select create_distributed_function('with_parents(text[])');
 
+-- A distributed table can have no trigger. Were this part of the statement that inserts the links, Citus would send its rows to every worker.
+create or replace function open_shard_totals(ids bigint[], clicks bigint[], shards integer[]) returns void language plpgsql strict as $$
+begin
+  insert into click_totals (link_id, clicks, shard) select * from unnest(ids, clicks, shards) t
+    on conflict on constraint click_totals_pkey do update set clicks = excluded.clicks;
+end $$;
 drop trigger open_totals on links;
 do $$
 declare
   last bigint := nextval('links_id_seq');
 begin
   alter table links alter column id drop identity;
-  execute format('create sequence links_id_seq start %s', last);
+  create sequence links_id_seq;
+  perform setval('links_id_seq', last);
 end $$;
 
 alter table links drop constraint links_pkey, drop constraint links_domain_id_code_key;

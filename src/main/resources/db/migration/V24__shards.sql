@@ -1,6 +1,8 @@
--- One set of queries serves one Postgres and Citus. Here every shard is 0; db/distribute.sql replaces these two functions.
+-- One set of queries serves one Postgres and Citus. Here every shard is 0; db/distribute.sql replaces these three functions.
 create function is_distributed() returns boolean language sql immutable parallel safe return false;
 create function shard_of(code text) returns integer language sql immutable parallel safe return 0;
+-- Here the trigger open_totals has done it.
+create function open_shard_totals(ids bigint[], clicks bigint[], shards integer[]) returns void language plpgsql strict as 'begin end';
 
 -- A link's total and rollups have the shard of its first code. A constant default rewrites no table.
 alter table links

@@ -4,6 +4,7 @@ import dev.enlace.account.Actor;
 import dev.enlace.domain.Domain;
 import dev.enlace.domain.Domains;
 import dev.enlace.limit.MemoryBudget;
+import dev.enlace.link.LinkRows;
 import dev.enlace.link.LinkView;
 import dev.enlace.postgres.ReadOnlyQueries;
 import dev.enlace.search.LinkQuery;
@@ -68,7 +69,17 @@ public class Analytics {
 
   public Report of(Actor actor, LinkView link, Request request) {
     actor.requireReaderOf(link.ownership());
-    return report(new LinkQuery().and("l.id = :id", "id", link.id()), request, null);
+    Integer shard =
+        queries.readSmall(
+            jdbc ->
+                jdbc.sql(LinkRows.HOME_SHARD)
+                    .params(link.key().domainId(), link.key().code())
+                    .query(Integer.class)
+                    .single());
+    return report(
+        new LinkQuery().and("l.id = :id", "id", link.id()).and("l.shard = :shard", "shard", shard),
+        request,
+        null);
   }
 
   /** Summed over the selected links, of those that the caller may see. */

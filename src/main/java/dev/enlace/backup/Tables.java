@@ -50,6 +50,7 @@ final class Tables {
           "revisions",
           "incarnation",
           "last_backup",
+          "two_phases",
           "flyway_schema_history");
 
   static final List<String> FUNCTIONS =
@@ -65,6 +66,9 @@ final class Tables {
           "has_spelling",
           "has_links",
           "with_parents",
+          "open_shard_totals",
+          "keep_used_domain",
+          "commit_in_two_phases",
           "ignores_case",
           "name_link",
           "without_case",

@@ -7,6 +7,7 @@ import dev.enlace.cache.Target;
 import dev.enlace.freshness.Heartbeat;
 import dev.enlace.limit.ConcurrencyLimit;
 import dev.enlace.limit.RequestThreads;
+import dev.enlace.link.LinkRows;
 import dev.enlace.postgres.ConnectionPool;
 import dev.enlace.problem.Problem;
 import java.time.Duration;
@@ -40,8 +41,6 @@ public class ClickLimits {
           + " is null or t.clicks < l.max_clicks)";
   private static final String SPEND =
       "update click_totals t set clicks = clicks + 1 from links l where " + ANY_LEFT;
-
-  private static final String SHARD = "select home_shard(?, ?)";
 
   /** Another server may have given the same id to another transaction. */
   private static final String FATE =
@@ -128,7 +127,7 @@ public class ClickLimits {
       return Verdict.REPEATED;
     }
     Spending spending =
-        jdbc.sql(SHARD + ", pg_current_xact_id()::text, " + SERVER)
+        jdbc.sql(LinkRows.HOME_SHARD + ", pg_current_xact_id()::text, " + SERVER)
             .params(link.domainId(), link.code())
             .query(
                 (row, n) ->
@@ -152,7 +151,7 @@ public class ClickLimits {
                     LONGEST_WAIT,
                     () -> {
                       int shard =
-                          jdbc.sql(SHARD)
+                          jdbc.sql(LinkRows.HOME_SHARD)
                               .params(key.domainId(), key.code())
                               .query((row, n) -> row.getInt(1))
                               .single();

@@ -34,8 +34,7 @@ import tools.jackson.databind.json.JsonMapper;
 class LinkRepository {
   /**
    * Ids follow the order given. Rows go in by key, so that two statements with keys in common
-   * cannot deadlock. On a domain that ignores case, a code is taken in all its spellings. On one
-   * Postgres, a trigger opens the totals.
+   * cannot deadlock. On a domain that ignores case, a code is taken in all its spellings.
    */
   private static final String INSERT =
       """
@@ -48,13 +47,11 @@ class LinkRepository {
         where not caseless or not has_spelling(domain_id, code)
         order by domain_id, without_case(code) collate "C", nextval
         on conflict do nothing returning domain_id, code, id, shard, imported_clicks),
-      opened as (
-        insert into click_totals (link_id, clicks, shard) select id, imported_clicks, shard from inserted where is_distributed()
-        on conflict on constraint click_totals_pkey do update set clicks = excluded.clicks),
+      opened as (select open_shard_totals(array_agg(id), array_agg(imported_clicks), array_agg(shard))::text from inserted),
       announced as (
         update revisions set revision = ?
         where topic = 'nested_codes' and (select bool_or(strpos(code, '/') > 0) from inserted))
-      select domain_id, code, id from inserted
+      select domain_id, code, id from inserted, opened
       """
           .formatted(
               "domain_id, code, owner, team_id, creator, fingerprint, created_at, host,"

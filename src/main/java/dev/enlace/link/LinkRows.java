@@ -30,6 +30,12 @@ public class LinkRows implements TargetMapper {
   public static final String HAS_KEY =
       "l.shard = shard_of(:key) and l.domain_id = :domain and l.code = :key";
 
+  /**
+   * Where the link lies, with its total and rollups, that a domain's id and any of its codes lead
+   * to.
+   */
+  public static final String HOME_SHARD = "select home_shard(?, ?)";
+
   public static final String WITH_TOTALS =
       "links l left join click_totals t on t.link_id = l.id and t.shard = l.shard";
 

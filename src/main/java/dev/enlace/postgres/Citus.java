@@ -85,6 +85,8 @@ public final class Citus {
   private static JdbcClient begin(Connection connection) throws SQLException {
     JdbcClient jdbc = Upkeep.begin(connection, "read write");
     jdbc.sql("set local citus.multi_shard_modify_mode = 'sequential'").update();
+    // So that the locks go at once if the command is killed.
+    jdbc.sql("set local client_connection_check_interval = '1s'").update();
     return jdbc;
   }
 

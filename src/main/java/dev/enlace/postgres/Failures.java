@@ -13,6 +13,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +42,12 @@ public class Failures {
           Map.entry("25006", "The database is read-only at present. Try again shortly."),
           Map.entry("08|57", Problem.unavailable().body().detail()));
 
+  /** Citus reports these losses of a worker as an internal error or as a disk's. */
+  private static final Pattern WORKER_LOST =
+      Pattern.compile(
+          "ERROR: (failure on connection marked as essential|could not connect to any active"
+              + " placements|failed to (complete )?COPY)");
+
   private final Cache<String, Boolean> logged;
 
   Failures(Clock clock) {
@@ -67,7 +74,10 @@ public class Failures {
 
       noConnection |= cause instanceof SQLTransientConnectionException;
       if (cause instanceof SQLException sql && sql.getSQLState() != null) {
-        state = sql.getSQLState();
+        state =
+            WORKER_LOST.matcher(String.valueOf(sql.getMessage())).lookingAt()
+                ? "08006"
+                : sql.getSQLState();
       }
     }
     Throwable root = causes.get(causes.size() - 1);

@@ -4,18 +4,26 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.enlace.backup.Backup;
+import dev.enlace.backup.Restore;
 import dev.enlace.support.CitusCluster;
+import dev.enlace.support.Client;
 import dev.enlace.support.Database;
 import dev.enlace.support.Node;
 import dev.enlace.support.Programs;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Clock;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What holds only on Citus. With CITUS_BIN set, all other tests run on it too. */
 class CitusTest {
@@ -94,6 +102,63 @@ class CitusTest {
       }
       node.http().visit(codes.get(0)).is(503);
     }
+  }
+
+  @Test
+  void aLinkNeedsOnlyItsOwnWorker() {
+    Database database = Database.create();
+    try (Node node = Node.start(database)) {
+      Database absent = CitusCluster.prepare(database).get(1);
+      Map<Boolean, List<String>> byAbsence =
+          IntStream.range(0, 30)
+              .mapToObj(n -> "code-" + n)
+              .collect(
+                  Collectors.partitioningBy(
+                      code ->
+                          absent.port()
+                              == database.count(
+                                  "select nodeport from pg_dist_shard_placement where shardid = get_shard_id_for_distribution_column('links', shard_of('%s'))"
+                                      .formatted(code))));
+      Client console = node.http().session(Node.ADMIN_KEY);
+      new Database(absent.host(), absent.port(), "postgres", absent.user(), absent.password())
+          .run(
+              "alter database %1$s allow_connections false; do $$ begin perform pg_terminate_backend(pid, 5000) from pg_stat_activity where datname = '%1$s'; end $$"
+                  .formatted(absent.name()));
+
+      assertThat(byAbsence.values()).noneMatch(List::isEmpty);
+      for (String code : byAbsence.get(false)) {
+        node.admin().link(URL, "custom_alias", code, "max_clicks", 1);
+        node.admin().patch(code, "title", "Edited").is(200);
+        node.http().visit(code).is(302);
+        assertThat(node.admin().clicks(code)).isOne();
+        node.admin().get("/urls/" + code + "/analytics").is(200);
+        console.get("/console/links/" + code).is(200);
+      }
+      for (String code : byAbsence.get(true)) {
+        node.admin().create(URL, "custom_alias", code).is(503);
+        node.http().visit(code).is(503);
+      }
+    }
+  }
+
+  @Test
+  void aBackupMadeRightAfterDistributingRestoresIntoADistributedDatabase(@TempDir Path folder)
+      throws Exception {
+    Database source = Database.released().migrated();
+    Database target = Database.create().migrated();
+    for (Database database : List.of(source, target)) {
+      CitusCluster.prepare(database);
+      Citus.distribute(database.migrations().getDataSource());
+    }
+    Path file = folder.resolve("enlace.backup");
+    long links = Backup.write(source.source(), file, Clock.systemUTC());
+
+    Restore.of(file).into(target.migrations(), Clock.systemUTC());
+
+    assertThat(Citus.isDistributed(target.jdbc())).isTrue();
+    assertThat(target.count("select count(*) from links")).isEqualTo(links).isPositive();
+    assertThat(target.count("select nextval('links_id_seq')"))
+        .isGreaterThan(source.count("select max(id) from links"));
   }
 
   @Test

@@ -2,10 +2,12 @@ package dev.enlace.postgres;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.enlace.problem.Problem;
 import dev.enlace.support.Database;
 import dev.enlace.support.Log;
 import dev.enlace.support.Node;
 import java.io.IOException;
+import java.sql.SQLException;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -85,5 +87,17 @@ class FailuresTest {
           .isEqualTo(500);
       assertThat(log.count("planted")).isEqualTo(1);
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "XX000, failure on connection marked as essential: worker1:5432",
+    "XX000, could not connect to any active placements",
+    "58030, failed to COPY to shard 102008 on worker1:5432"
+  })
+  void aLostWorkerOfCitusIsAnOutage(String state, String message) {
+    assertThat(
+            node.bean(Failures.class).explain(new SQLException("ERROR: " + message, state)).body())
+        .isEqualTo(Problem.unavailable().body());
   }
 }
