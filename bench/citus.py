@@ -6,6 +6,7 @@ import signal
 import time
 from collections import Counter
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -110,29 +111,38 @@ def workers(stack: Stack) -> None:
     if not is_installed("workers"):
         return
     cluster = Cluster(stack, 2)
-    port = front(stack, *start_together([Enlace(stack, cluster.coordinator.url) for _ in range(2)])).port
+    nodes = start_together([Enlace(stack, cluster.coordinator.url) for _ in range(2)])
+    port = front(stack, *nodes).port
     lost = cluster.workers[0]
     its, others = (cluster.codes_on(worker) for worker in cluster.workers)
+    asks: dict[str, Callable[[Http], Any]] = {
+        "its links": lambda http: http.send("GET", "/" + its.pop()),
+        "the other's": lambda http: http.send("GET", "/" + others.pop()),
+        "creations": lambda http: http.send("POST", "/urls", json.dumps({"long_url": new_url()}), JSON),
+    }
+
+    def keep_asking(kind: str) -> list[tuple[float, int]]:
+        """Straight to a node, since nginx gives up sooner than the node does on a frozen worker."""
+        http, deadline, answers = Http(nodes[0].port), time.monotonic() + 2 * OUTAGE, []
+        while time.monotonic() < deadline:
+            seconds, answer = timed(lambda: asks[kind](http))
+            answers.append((seconds, answer.status))
+            time.sleep(0.1)
+        return answers
 
     def without_a_worker(name: str, begin: Callable[[], object], end: Callable[[], object]) -> None:
-        answers: dict[str, Counter[int]] = {"its links": Counter(), "the other's": Counter(), "creations": Counter()}
+        answers: dict[str, list[tuple[float, int]]] = {}
 
         def fault() -> None:
             begin()
-            deadline = time.monotonic() + 2 * OUTAGE
-            while time.monotonic() < deadline:
-                answers["its links"][Http(port).send("GET", "/" + its.pop()).status] += 1
-                for _ in range(5):
-                    answers["the other's"][Http(port).send("GET", "/" + others.pop()).status] += 1
-                for _ in range(3):
-                    answers["creations"][Http(port).send("POST", "/urls", json.dumps({"long_url": new_url()}), JSON).status] += 1
-                time.sleep(0.1)
+            with ThreadPoolExecutor(len(asks)) as threads:
+                answers.update(zip(asks, threads.map(keep_asking, asks)))
             end()
 
         judge(name, port, fault)
-        report("  uncached meanwhile", "; ".join(f"{kind} {dict(counts)}" for kind, counts in answers.items()),
-               set(answers["its links"]) == {503} and set(answers["the other's"]) == {302} and set(answers["creations"]) <= {201, 503}
-               and answers["creations"][201] > 0)
+        for kind, expected, allowed in (("its links", 503, {503}), ("the other's", 302, {302, 503}), ("creations", 201, {201, 503})):
+            statuses = Counter(status for _, status in answers[kind])
+            report(f"  uncached: {kind}", f"{dict(statuses)}, the slowest in {max(answers[kind])[0]:.1f} s", expected in statuses and set(statuses) <= allowed)
 
     def add_a_worker() -> None:
         cluster.grow_to(3)

@@ -1,31 +1,32 @@
 """What a uniform mix over a million links costs Postgres, against the last release."""
 
-import os
 import random
 import time
-from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from faults import start_together
-from load import finish, report, start_wrk
+from load import finish, interrupt, report, start_wrk, steady_visits
 from releases import MILLION, released
 from scale import code, fill
-from stack import Enlace, Postgres, Stack, until
+from stack import Enlace, Postgres, Stack
 
-SECONDS = 6 * int(os.environ.get("BENCH_SECONDS", 10))
-
-
-@dataclass
-class Round:
-    visits: int
-    cpu_seconds: float
-    # Seconds' worth of clicks that were served and not yet in a total, after each quarter of the round.
-    backlog: list[float]
+# For each node: what the paced load gets through in a round.
+VISITS = 200_000
+SECONDS = 48
 
 
-def uniform_file(stack: Stack, name: str, links: int, count: int = 200_000) -> Path:
+class Roomy(Enlace):
+    """Has room for the links of a round, so that Postgres does nothing but count. Its JIT compiler leaves the cores to the others."""
+
+    def command(self) -> list[Any]:
+        java, _, *rest = super().command()
+        return [java, "-Xmx1g", "-XX:TieredStopAtLevel=1", *rest]
+
+
+def uniform_file(stack: Stack, name: str, links: int) -> Path:
     draw, file = random.Random(name), Path(stack.folder, name)
-    file.write_text("".join(code(draw.randint(1, links)) + "\n" for _ in range(count)))
+    file.write_text("".join(code(draw.randint(1, links)) + "\n" for _ in range(VISITS)))
     return file
 
 
@@ -37,49 +38,54 @@ def served(nodes: list[Enlace]) -> float:
     return float(sum(node.metric("enlace_redirects_total", "redirected") for node in nodes))
 
 
-def one_round(stack: Stack, postgres: Postgres, nodes: list[Enlace], name: str, method: str, seconds: int) -> Round:
-    """The processor time runs until every click and its details are in place. Both methods pay for the same four sums."""
-    files = [uniform_file(stack, f"{name}-{n}", MILLION) for n in range(len(nodes))]
-    earlier, before = served(nodes) - stored(postgres), postgres.cpu_seconds()
-    loads = [start_wrk(node.port, "visits.lua", seconds, 8, file, method) for node, file in zip(nodes, files)]
-    waiting = []
-    for _ in range(4):
-        time.sleep(seconds / 4)
-        waiting.append(served(nodes) - stored(postgres) - earlier)
-    visits = sum(finish(load).requests for load in loads)
-    for node in nodes:
-        node.settle(postgres)
-    return Round(visits, postgres.cpu_seconds() - before, [clicks * seconds / visits for clicks in waiting])
+def fill_caches(nodes: list[Enlace], files: list[Path]) -> None:
+    """A HEAD looks its link up and counts no click."""
+    loads = [start_wrk(node.port, "visits.lua", 600, 16, file, "HEAD") for node, file in zip(nodes, files)]
+    for node, load in zip(nodes, loads):
+        while node.metric("enlace_cache_lookups_total", "memory") < VISITS + 1000 and load.poll() is None:
+            time.sleep(2)
+        interrupt(load)
 
 
-def links_for_a_core(stack: Stack, postgres: Postgres, name: str, nodes: list[Enlace]) -> float:
-    """A HEAD looks its link up and counts no click, so the difference is what the clicks cost."""
+def links_for_a_core(stack: Stack, postgres: Postgres, name: str, jar: Path) -> float:
+    """The processor time runs until every click and its details are in place."""
     postgres.sql("truncate click_rollups; update click_totals set clicks = 0 where clicks > 0")
-    start_together(nodes)
+    nodes: list[Enlace] = [Roomy(stack, postgres.url, ENLACE_CACHE_MEMORY="400MB") for _ in range(2)]
+    for node in nodes:
+        node.jar = jar
+    files = [uniform_file(stack, f"uniform-{n}", MILLION) for n in range(len(nodes))]
+    fill_caches(start_together(nodes), files)
     postgres.sql("vacuum analyze")
     postgres.sql("checkpoint")
-    one_round(stack, postgres, nodes, "warm", "GET", 30)
-    clicks = one_round(stack, postgres, nodes, "clicks", "GET", SECONDS)
-    counted, received = stored(postgres), served(nodes)
-    lookups = one_round(stack, postgres, nodes, "lookups", "HEAD", SECONDS // 2)
-    assert stored(postgres) == counted, "a HEAD was counted"
-    whole, lookup = clicks.cpu_seconds / clicks.visits, lookups.cpu_seconds / lookups.visits
-    report(f"long tail, {name}",
-           f"{clicks.visits / SECONDS:,.0f} links/s; Postgres spends {1e6 * whole:.0f} us on each, {1e6 * lookup:.0f} of them on the lookup")
-    report("  totals behind", f"{', '.join(f'{age:.1f}' for age in clicks.backlog)} s; {counted:,} of {received:,.0f} stored",
-           None if name == "the release" else counted == received and max(clicks.backlog) < 5)
+
+    def lookups() -> float:
+        return float(sum(node.metric("enlace_cache_lookups_total", "postgres") for node in nodes))
+
+    heads, cold, before = served(nodes), lookups(), postgres.cpu_seconds()
+    loads = [steady_visits(node.port, file, SECONDS) for node, file in zip(nodes, files)]
+    waiting = []
+    for _ in range(4):
+        time.sleep(SECONDS / 4)
+        waiting.append(served(nodes) - heads - stored(postgres))
+    errors = sum(finish(load).errors for load in loads)
+    for node in nodes:
+        node.settle(postgres)
+    cpu, visits, counted = postgres.cpu_seconds() - before, served(nodes) - heads, stored(postgres)
     in_series = int(postgres.sql("select sum(clicks) from click_rollups where link_id <> 0"))
-    report("  details", f"{in_series:,} clicks in the links' rollups", None if name == "the release" else in_series == counted)
+    backlog, judged = [clicks * SECONDS / visits for clicks in waiting], jar == Enlace.jar
+    report(f"long tail, {name}",
+           f"{visits / SECONDS:,.0f} links/s, {1e6 * cpu / visits:.0f} us of Postgres each; {lookups() - cold:,.0f} lookups, {errors} errors")
+    report("  totals behind", f"{', '.join(f'{age:.1f}' for age in backlog)} s", max(backlog) < 5 if judged else None)
+    report("  stored", f"{counted:,} in totals and {in_series:,} in rollups, of {visits:,.0f}", counted == in_series == visits if judged else None)
     for node in nodes:
         node.stop()
-        until(lambda: postgres.sql("select count(*) from pg_stat_activity where backend_type = 'client backend'") == "1")
-    return 1 / (whole - lookup)
+    return float(visits / cpu)
 
 
 def long_tail(stack: Stack) -> None:
     postgres = Postgres(stack).create()
-    released(stack, postgres.url).start().stop()
+    first = released(stack, postgres.url)
+    first.start().stop()
     fill(postgres, MILLION, teams=False)
-    theirs = links_for_a_core(stack, postgres, "the release", [released(stack, postgres.url) for _ in range(2)])
-    ours = links_for_a_core(stack, postgres, "this jar", [Enlace(stack, postgres.url) for _ in range(2)])
+    theirs, ours = links_for_a_core(stack, postgres, "the release", first.jar), links_for_a_core(stack, postgres, "this jar", Enlace.jar)
     report("links a second for a core", f"{ours:,.0f}, the release {theirs:,.0f}: {ours / theirs:.1f} times", ours >= 3 * theirs)
