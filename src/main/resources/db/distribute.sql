@@ -38,10 +38,10 @@ create or replace function shard_of(code text) returns integer language sql immu
 select create_distributed_function('with_parents(text[])');
 
 -- A distributed table can have no trigger. Were this part of the statement that inserts the links, Citus would send its rows to every worker.
-create or replace function open_shard_totals(ids bigint[], clicks bigint[], shards integer[]) returns void language plpgsql strict as $$
+create or replace function open_shard_totals(ids bigint[], clicks bigint[], shards integer[], keys text[]) returns void language plpgsql strict as $$
 begin
-  insert into click_totals (link_id, clicks, shard) select * from unnest(ids, clicks, shards) t
-    on conflict on constraint click_totals_pkey do update set clicks = excluded.clicks;
+  insert into click_totals (link_id, clicks, shard, link_key) select * from unnest(ids, clicks, shards, keys) t
+    on conflict on constraint click_totals_pkey do update set clicks = excluded.clicks, link_key = excluded.link_key;
 end $$;
 drop trigger open_totals on links;
 do $$

@@ -2,7 +2,7 @@
 create function is_distributed() returns boolean language sql immutable parallel safe return false;
 create function shard_of(code text) returns integer language sql immutable parallel safe return 0;
 -- Here the trigger open_totals has done it.
-create function open_shard_totals(ids bigint[], clicks bigint[], shards integer[]) returns void language plpgsql strict as 'begin end';
+create function open_shard_totals(ids bigint[], clicks bigint[], shards integer[], keys text[]) returns void language plpgsql strict as 'begin end';
 
 -- A link's total and rollups have the shard of its first code. A constant default rewrites no table.
 alter table links
@@ -11,6 +11,16 @@ alter table links
   add column first_code text collate "C";
 alter table click_totals add column shard integer not null default 0;
 alter table click_rollups add column shard integer not null default 0;
+
+-- With this, merging clicks seldom needs the far wider row in links. click.CountedLinks describes it.
+alter table click_totals add column link_key text;
+create or replace function open_totals() returns trigger language plpgsql as $$
+begin
+  -- After a restore, late clicks on a link that was lost can have left a row under its id.
+  insert into click_totals (link_id, clicks, link_key) select id, imported_clicks, domain_id || '/' || code from created
+    on conflict (link_id) do update set clicks = excluded.clicks, link_key = excluded.link_key;
+  return null;
+end $$;
 
 -- Citus cannot run these as subqueries of a statement on the coordinator's own tables.
 create function home_shard(domain integer, wanted text) returns integer language plpgsql as $$

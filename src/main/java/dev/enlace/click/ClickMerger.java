@@ -1,16 +1,13 @@
 package dev.enlace.click;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.enlace.analytics.RollupCompaction;
 import dev.enlace.analytics.Rollups;
 import dev.enlace.freshness.Heartbeat;
-import dev.enlace.link.LinkRows;
 import dev.enlace.link.StoredClicks;
 import dev.enlace.postgres.ClickLocks;
 import dev.enlace.postgres.Probes;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -35,19 +32,7 @@ class ClickMerger implements StoredClicks {
       on conflict on constraint click_totals_pkey do update set clicks = t.clicks + excluded.clicks
       """;
 
-  private record Stored(
-      int shard, int domainId, String code, List<String> moreCodes, int countedSince) {
-    /**
-     * False for clicks from before a reset, and for those on a link that a restore has lost, whose
-     * id another has now.
-     */
-    boolean takes(Clicked link) {
-      return link.domainId() == domainId
-          && link.version() >= countedSince
-          && (link.code().equals(code) || moreCodes.contains(link.code()));
-    }
-  }
-
+  private final CountedLinks links;
   private final JdbcClient jdbc;
   private final Probes probes;
   private final ClickInbox inbox;
@@ -57,6 +42,7 @@ class ClickMerger implements StoredClicks {
   private final Heartbeat heartbeat;
 
   ClickMerger(
+      CountedLinks links,
       JdbcClient jdbc,
       Probes probes,
       ClickInbox inbox,
@@ -64,6 +50,7 @@ class ClickMerger implements StoredClicks {
       RollupCompaction compaction,
       ClickEvents events,
       Heartbeat heartbeat) {
+    this.links = links;
     this.jdbc = jdbc;
     this.probes = probes;
     this.inbox = inbox;
@@ -114,7 +101,8 @@ class ClickMerger implements StoredClicks {
     switch (kind) {
       case TOTALS -> addTotals(parts.stream().flatMap(part -> part.totals().stream()).toList());
       case DETAILS -> {
-        Map<Clicked, Integer> shards = shardsOf(details.stream().map(Batch.Detail::link).toList());
+        Map<Clicked, Integer> shards =
+            links.shardsOf(details.stream().map(Batch.Detail::link).toList());
         inbox.appendSums(
             rollups.add(
                 details.stream()
@@ -128,7 +116,7 @@ class ClickMerger implements StoredClicks {
   }
 
   private void addTotals(List<Batch.Total> given) {
-    Map<Clicked, Integer> shards = shardsOf(given.stream().map(Batch.Total::link).toList());
+    Map<Clicked, Integer> shards = links.shardsOf(given.stream().map(Batch.Total::link).toList());
     List<Batch.Total> totals =
         given.stream()
             .filter(total -> shards.containsKey(total.link()))
@@ -146,34 +134,6 @@ class ClickMerger implements StoredClicks {
     events.counted(totals);
   }
 
-  /** Of those whose clicks count. */
-  private Map<Clicked, Integer> shardsOf(List<Clicked> links) {
-    var stored = new HashMap<Long, Stored>();
-    jdbc.sql(
-            "select id, shard, domain_id, code, more_codes, counted_since from links where id = any"
-                + " (?)")
-        .param(links.stream().mapToLong(Clicked::linkId).sorted().distinct().toArray())
-        .query(
-            row -> {
-              stored.put(
-                  row.getLong(1),
-                  new Stored(
-                      row.getInt(2),
-                      row.getInt(3),
-                      row.getString(4),
-                      requireNonNullElse(LinkRows.texts(row, "more_codes"), List.of()),
-                      row.getInt(6)));
-            });
-    var shards = new HashMap<Clicked, Integer>();
-    for (Clicked link : links) {
-      Stored row = stored.get(link.linkId());
-      if (row != null && row.takes(link)) {
-        shards.put(link, row.shard());
-      }
-    }
-    return shards;
-  }
-
   /**
    * The link's clicks that are still in the inbox will not count. Its share of the sums there must
    * first go in, to be taken out.
@@ -186,6 +146,6 @@ class ClickMerger implements StoredClicks {
       sums = inbox.due(ClickInbox.Kind.SUMS, true);
     }
     compaction.remove(linkId);
-    jdbc.sql("update click_totals set clicks = 0 where link_id = ?").param(linkId).update();
+    links.reset(linkId);
   }
 }

@@ -47,7 +47,8 @@ class LinkRepository {
         where not caseless or not has_spelling(domain_id, code)
         order by domain_id, without_case(code) collate "C", nextval
         on conflict do nothing returning domain_id, code, id, shard, imported_clicks),
-      opened as (select open_shard_totals(array_agg(id), array_agg(imported_clicks), array_agg(shard))::text from inserted),
+      opened as (select open_shard_totals(array_agg(id), array_agg(imported_clicks), array_agg(shard), array_agg(domain_id || '/' || code))::text
+        from inserted),
       announced as (
         update revisions set revision = ?
         where topic = 'nested_codes' and (select bool_or(strpos(code, '/') > 0) from inserted))
