@@ -50,7 +50,6 @@ final class Tables {
           "revisions",
           "incarnation",
           "last_backup",
-          "two_phases",
           "flyway_schema_history");
 
   static final List<String> FUNCTIONS =
@@ -67,12 +66,16 @@ final class Tables {
           "has_links",
           "with_parents",
           "open_shard_totals",
-          "keep_used_domain",
-          "commit_in_two_phases",
           "ignores_case",
           "name_link",
           "without_case",
           "open_account");
+
+  /** What {@code distribute} adds. */
+  static final List<String> TABLES_OF_CITUS = List.of("two_phases");
+
+  static final List<String> FUNCTIONS_OF_CITUS =
+      List.of("keep_used_domain", "commit_in_two_phases");
 
   static final String CODE_COUNTER = "code_counter";
 

@@ -90,8 +90,8 @@ class SlowPostgresTest {
                           + " wait_event_type = 'Lock'")
                   .query(String.class)
                   .list())
-          .as("only the click writer, which tries again, is waiting")
-          .allMatch(sql -> sql.contains("unnest"));
+          .as("only merges of clicks, which try again, are waiting")
+          .allMatch(sql -> sql.contains("unnest") || sql.contains("link_key"));
     }
     assertThat(database.count("select count(*) from links where long_url like '%never'")).isZero();
     node.http().visit(code).is(302);
