@@ -24,15 +24,8 @@ import org.springframework.stereotype.Component;
 class ClickMerger implements StoredClicks {
   private static final int MOST_ROUNDS = 20;
 
-  /** Rows are locked in order, so that it cannot deadlock with an import. */
-  private static final String ADD =
-      """
-      insert into click_totals as t (link_id, shard, clicks)
-      select id, shard, sum(clicks) from unnest(?::bigint[], ?::int[], ?::bigint[]) b (id, shard, clicks) group by id, shard order by id
-      on conflict on constraint click_totals_pkey do update set clicks = t.clicks + excluded.clicks
-      """;
-
   private final CountedLinks links;
+  private final Totals totals;
   private final JdbcClient jdbc;
   private final Probes probes;
   private final ClickInbox inbox;
@@ -43,6 +36,7 @@ class ClickMerger implements StoredClicks {
 
   ClickMerger(
       CountedLinks links,
+      Totals totals,
       JdbcClient jdbc,
       Probes probes,
       ClickInbox inbox,
@@ -51,6 +45,7 @@ class ClickMerger implements StoredClicks {
       ClickEvents events,
       Heartbeat heartbeat) {
     this.links = links;
+    this.totals = totals;
     this.jdbc = jdbc;
     this.probes = probes;
     this.inbox = inbox;
@@ -116,22 +111,14 @@ class ClickMerger implements StoredClicks {
   }
 
   private void addTotals(List<Batch.Total> given) {
-    Map<Clicked, Integer> shards = links.shardsOf(given.stream().map(Batch.Total::link).toList());
-    List<Batch.Total> totals =
-        given.stream()
-            .filter(total -> shards.containsKey(total.link()))
-            .collect(Collectors.toMap(Batch.Total::link, Batch.Total::clicks, Long::sum))
-            .entrySet()
-            .stream()
-            .map(sum -> new Batch.Total(sum.getKey(), sum.getValue()))
-            .toList();
-    jdbc.sql(ADD)
-        .param(totals.stream().mapToLong(total -> total.link().linkId()).toArray())
-        .param(
-            totals.stream().mapToInt(total -> requireNonNull(shards.get(total.link()))).toArray())
-        .param(totals.stream().mapToLong(Batch.Total::clicks).toArray())
-        .update();
-    events.counted(totals);
+    events.counted(
+        totals.add(
+            given.stream()
+                .collect(Collectors.toMap(Batch.Total::link, Batch.Total::clicks, Long::sum))
+                .entrySet()
+                .stream()
+                .map(sum -> new Batch.Total(sum.getKey(), sum.getValue()))
+                .toList()));
   }
 
   /**

@@ -43,13 +43,19 @@ class CountedLinks {
 
   /** The shards of those links whose clicks count. */
   Map<Clicked, Integer> shardsOf(List<Clicked> links) {
+    return shardsOf(
+        links,
+        jdbc.sql("select link_id, shard, link_key from click_totals where link_id = any (?)")
+            .param(ids(links)));
+  }
+
+  /** Runs a statement that returns the id, shard and key of their totals, and goes by that. */
+  Map<Clicked, Integer> shardsOf(List<Clicked> links, JdbcClient.StatementSpec statement) {
     var totals = new HashMap<Long, Total>();
-    jdbc.sql("select link_id, shard, link_key from click_totals where link_id = any (?)")
-        .param(ids(links))
-        .query(
-            row -> {
-              totals.put(row.getLong(1), new Total(row.getInt(2), row.getString(3)));
-            });
+    statement.query(
+        row -> {
+          totals.put(row.getLong(1), new Total(row.getInt(2), row.getString(3)));
+        });
     var shards = new HashMap<Clicked, Integer>();
     for (Clicked link : links) {
       Total total = totals.get(link.linkId());
