@@ -63,7 +63,8 @@ create table click_inbox (
   bucket  integer not null,
   entries integer not null,
   at      timestamptz not null,
-  body    text not null
+  -- JSON, gzipped by the node, whose processor time is the cheaper.
+  body    bytea not null
 ) with (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 1000);
 alter table click_inbox alter column body set storage external;
 

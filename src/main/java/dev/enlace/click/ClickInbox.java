@@ -14,6 +14,7 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
@@ -128,7 +129,7 @@ class ClickInbox {
     List<Batch> batches = List.copyOf(parts.values());
     jdbc.sql(
             "insert into click_inbox (bucket, entries, body, at) select *, now() from"
-                + " unnest(?::int[], ?::int[], ?::text[]) parts")
+                + " unnest(?::int[], ?::int[], ?::bytea[]) parts")
         .param(parts.keySet().stream().mapToInt(Integer::intValue).toArray())
         // One with many names counts as several, so that entries also bound bytes.
         .param(
@@ -139,7 +140,7 @@ class ClickInbox {
                             batches.get(i).totals().size() + batches.get(i).details().size(),
                             bodies[i].length() / 400))
                 .toArray())
-        .param(bodies)
+        .param(Stream.of(bodies).map(ClickMessages::pack).toArray(byte[][]::new))
         .update();
   }
 
@@ -205,7 +206,7 @@ class ClickInbox {
                 returning body
                 """)
             .params(held, ENTRIES_AT_ONCE)
-            .query((row, n) -> ClickMessages.readOwn(row.getString(1)))
+            .query((row, n) -> ClickMessages.unpack(row.getBytes(1)))
             .list();
   }
 }
