@@ -19,7 +19,7 @@ final class AgentNames {
   /** A burst, and then 100 a second. */
   private static final int PARSES_SAVED_UP = 2000;
 
-  private static final int PARSES_EACH_ROUND = 5;
+  private static final int PARSES_EACH_ROUND = 1;
 
   /** The patterns are not linear, and a name comes sooner. */
   private static final int LONGEST_PARSED = 400;

@@ -107,7 +107,8 @@ class Classifier {
     }
   }
 
-  @Scheduled(fixedDelay = 50)
+  /** Often, because under load a longer run takes a core from the visits for milliseconds. */
+  @Scheduled(fixedDelay = 10)
   synchronized void classify() {
     agents.nextRound();
     var clicks = new ArrayList<Click>();
