@@ -25,8 +25,9 @@ import org.springframework.stereotype.Component;
  * <p>A timer gives each webhook a sender of its own, which takes a round of messages, posts a few
  * at once and records what became of them. No connection to Postgres is held meanwhile. Rounds grow
  * while the receiver is quick. After a round in which nothing arrived the sender ends until the
- * next tick, so a dead receiver gets a trickle. If the node dies, its round is sent again once the
- * lease has passed.
+ * next tick, so a dead receiver gets a trickle. So it does when it has caught up, since small
+ * rounds cost more for each message. If the node dies, its round is sent again once the lease has
+ * passed.
  */
 @Component
 class Dispatcher implements AutoCloseable {
@@ -100,7 +101,8 @@ class Dispatcher implements AutoCloseable {
   /** Returns the size of the next round, or 0 for none. */
   private int round(Subscription webhook, int size) {
     long end = System.nanoTime() + ROUND.toNanos();
-    var left = new ConcurrentLinkedQueue<>(queue.take(webhook.id(), size, lease));
+    List<Message> taken = queue.take(webhook.id(), size, lease);
+    var left = new ConcurrentLinkedQueue<>(taken);
     if (left.isEmpty()) {
       return 0;
     }
@@ -121,7 +123,8 @@ class Dispatcher implements AutoCloseable {
     helpers.forEach(CompletableFuture::join);
     record(webhook, List.copyOf(attempts), true);
     queue.putBack(left);
-    if (attempts.stream().allMatch(attempt -> attempt.error() != null)) {
+    boolean caughtUp = left.isEmpty() && !MessageQueue.isFull(taken, size);
+    if (caughtUp || attempts.stream().allMatch(attempt -> attempt.error() != null)) {
       return 0;
     }
     return Math.min(

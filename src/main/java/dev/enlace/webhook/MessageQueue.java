@@ -69,6 +69,13 @@ class MessageQueue {
         .toList();
   }
 
+  /** Whether more may have been due than were taken. A character has three bytes at most. */
+  static boolean isFull(List<Message> taken, int most) {
+    return taken.size() == most
+        || 3L * taken.stream().mapToInt(message -> message.body().length()).sum()
+            >= MOST_BYTES_TAKEN;
+  }
+
   /** For those that were taken and not tried. */
   void putBack(Collection<Message> messages) {
     if (!messages.isEmpty()) {
