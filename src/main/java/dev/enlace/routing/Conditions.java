@@ -51,7 +51,12 @@ public record Conditions(
       return false;
     }
     byte[] bytes = address.getAddress();
-    return networks.stream().anyMatch(range -> range.holds(bytes));
+    for (Network range : networks) {
+      if (range.holds(bytes)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** A language takes its regions, and a region does not take its language. */
