@@ -123,8 +123,10 @@ def workers(stack: Stack) -> None:
 
     def keep_asking(kind: str) -> list[tuple[float, int]]:
         """Straight to a node, since nginx gives up sooner than the node does on a frozen worker."""
-        http, deadline, answers = Http(nodes[0].port), time.monotonic() + 2 * OUTAGE, []
-        while time.monotonic() < deadline:
+        http, deadline = Http(nodes[0].port), time.monotonic() + 2 * OUTAGE
+        answers: list[tuple[float, int]] = []
+        # Each creation that falls to a frozen worker takes so long that chance could send all of a few there.
+        while time.monotonic() < deadline or (kind == "creations" and len(answers) < 10 and all(status == 503 for _, status in answers)):
             seconds, answer = timed(lambda: asks[kind](http))
             answers.append((seconds, answer.status))
             time.sleep(0.1)
