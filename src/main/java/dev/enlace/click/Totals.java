@@ -36,7 +36,10 @@ class Totals {
     this.distribution = distribution;
   }
 
-  /** Runs in the caller's transaction, and returns those of the clicks that count. */
+  /**
+   * Returns those of the clicks that count. Call it under {@code Probes}, whose plans keep the
+   * order of the locks.
+   */
   List<Batch.Total> add(List<Batch.Total> given) {
     return distribution.isOn() ? checkAndAdd(given) : addAndCheck(given);
   }

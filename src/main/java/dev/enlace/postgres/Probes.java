@@ -9,7 +9,8 @@ import org.springframework.transaction.support.TransactionTemplate;
 
 /**
  * For statements that look up many keys at once. While a table grows faster than its statistics, as
- * during an import, the planner would read all of it for each statement.
+ * during an import, the planner would read all of it for each statement. So would a plan that a
+ * connection kept from when the table was small.
  */
 @Component
 public class Probes {
@@ -31,7 +32,8 @@ public class Probes {
             status -> {
               jdbc.sql(
                       "set local enable_seqscan = off; set local enable_hashjoin = off; set local"
-                          + " enable_mergejoin = off; set local jit = off")
+                          + " enable_mergejoin = off; set local jit = off; set local"
+                          + " plan_cache_mode = force_custom_plan")
                   .update();
               return statements.get();
             }));
