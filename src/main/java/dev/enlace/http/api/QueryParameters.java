@@ -54,7 +54,10 @@ class QueryParameters implements WebMvcConfigurer, HandlerInterceptor {
     if (query == null
         || request.getDispatcherType() != DispatcherType.REQUEST
         || !(handler instanceof HandlerMethod method)
-        || !method.getBeanType().getPackageName().equals(QueryParameters.class.getPackageName())) {
+        || !method
+            .getBeanType()
+            .getPackageName()
+            .startsWith(QueryParameters.class.getPackageName())) {
       return true;
     }
     List<String> known = declared.computeIfAbsent(method.getMethod(), QueryParameters::declaredBy);

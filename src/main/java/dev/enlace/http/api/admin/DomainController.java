@@ -1,7 +1,8 @@
-package dev.enlace.http.api;
+package dev.enlace.http.api.admin;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.enlace.http.api.Items;
 import dev.enlace.identity.account.Actor;
 import dev.enlace.link.domain.Domain;
 import dev.enlace.link.domain.DomainRegistry;

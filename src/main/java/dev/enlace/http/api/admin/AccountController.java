@@ -1,4 +1,4 @@
-package dev.enlace.http.api;
+package dev.enlace.http.api.admin;
 
 import dev.enlace.identity.account.Actor;
 import dev.enlace.identity.people.Accounts;

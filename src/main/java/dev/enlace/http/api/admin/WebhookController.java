@@ -1,5 +1,6 @@
-package dev.enlace.http.api;
+package dev.enlace.http.api.admin;
 
+import dev.enlace.http.api.Items;
 import dev.enlace.identity.account.Actor;
 import dev.enlace.webhook.Deliveries;
 import dev.enlace.webhook.Webhooks;

@@ -1,5 +1,6 @@
-package dev.enlace.http.api;
+package dev.enlace.http.api.admin;
 
+import dev.enlace.http.api.Items;
 import dev.enlace.identity.access.ApiKeys;
 import dev.enlace.identity.account.Actor;
 import io.swagger.v3.oas.annotations.Operation;
