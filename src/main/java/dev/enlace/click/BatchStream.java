@@ -51,6 +51,10 @@ final class BatchStream {
     }
   }
 
+  boolean isFailing() {
+    return failing;
+  }
+
   /** As {@link #attempt}, when there will be no next round. */
   void insist(Runnable work) {
     int tries = 0;

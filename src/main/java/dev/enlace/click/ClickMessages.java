@@ -10,10 +10,12 @@ import dev.enlace.platform.text.Times;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
+import java.util.zip.Deflater;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +36,15 @@ final class ClickMessages {
           .build();
   private static final List<String> DIMENSIONS =
       Stream.of(Dimension.values()).map(Dimension::text).toList();
+  private static final int BUFFER_BYTES = 4096;
   private static final long MAX_CLICKS = 1_000_000_000_000L;
+
+  private static final class QuickGzip extends GZIPOutputStream {
+    QuickGzip(OutputStream out) throws IOException {
+      super(out, BUFFER_BYTES);
+      def.setLevel(Deflater.BEST_SPEED);
+    }
+  }
 
   private ClickMessages() {}
 
@@ -68,7 +78,7 @@ final class ClickMessages {
   /** Compresses what {@link #write} has written. */
   static byte[] pack(String text) {
     var bytes = new ByteArrayOutputStream();
-    try (var gzip = new GZIPOutputStream(bytes)) {
+    try (var gzip = new QuickGzip(bytes)) {
       gzip.write(text.getBytes(UTF_8));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -77,7 +87,7 @@ final class ClickMessages {
   }
 
   static Batch unpack(byte[] packed) {
-    try (var gzip = new GZIPInputStream(new ByteArrayInputStream(packed))) {
+    try (var gzip = new GZIPInputStream(new ByteArrayInputStream(packed), BUFFER_BYTES)) {
       return JSON.readValue(gzip, Batch.class);
     } catch (IOException e) {
       throw new UncheckedIOException(e);

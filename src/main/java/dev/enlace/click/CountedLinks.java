@@ -1,6 +1,7 @@
 package dev.enlace.click;
 
 import dev.enlace.link.search.LinkSql;
+import dev.enlace.platform.postgres.IndexLookups;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +44,9 @@ class CountedLinks {
   Map<ClickKey, Integer> shardsOf(List<ClickKey> links) {
     return shardsOf(
         links,
-        jdbc.sql("select link_id, shard, link_key from click_totals where link_id = any (?)")
+        jdbc.sql(
+                "select link_id, shard, link_key from click_totals where link_id = "
+                    + IndexLookups.ANY_ID)
             .param(ids(links)));
   }
 

@@ -12,7 +12,7 @@ import org.springframework.stereotype.Component;
  */
 @Component
 class DetailWriter {
-  private static final int MAX_BATCHES_A_ROUND = 10;
+  private static final int MAX_BATCHES_A_ROUND = 40;
 
   private final Classifier classifier;
   private final PendingDetails pending;
@@ -34,13 +34,16 @@ class DetailWriter {
 
   @Scheduled(fixedDelay = 1000)
   synchronized void flush() {
-    batches.attempt(
-        () -> {
-          int sent = 0;
-          do {
-            batches.send(List.of(), pending.take());
-          } while (++sent < MAX_BATCHES_A_ROUND && pending.isBehind());
-        });
+    batches.attempt(() -> batches.send(List.of(), pending.take()));
+  }
+
+  @Scheduled(fixedDelay = 100)
+  synchronized void catchUp() {
+    for (int sent = 0;
+        sent < MAX_BATCHES_A_ROUND && pending.isBehind() && !batches.isFailing();
+        sent++) {
+      flush();
+    }
   }
 
   /** Sends all that waits. */

@@ -33,6 +33,10 @@ final class NameCounts {
     return size;
   }
 
+  long clicks() {
+    return clicks;
+  }
+
   void add(long moreClicks, long moreUnclassified) {
     clicks += moreClicks;
     unclassified += moreUnclassified;

@@ -35,6 +35,7 @@ class PendingDetails {
 
   private final Map<Slot, NameCounts> tallies = new LinkedHashMap<>();
   private int weight;
+  private long waitingClicks;
 
   /** The names of one click. Null is unknown. */
   record Names(
@@ -53,6 +54,7 @@ class PendingDetails {
     boolean room = weight < MAX_WEIGHT * 9 / 10;
     int most = room ? MAX_NAMES : 0;
     tally.add(clicks, names == null ? clicks : 0);
+    waitingClicks += clicks;
     weight += tally.count(Dimension.TARGETS, target, clicks, Integer.MAX_VALUE);
     if (names != null) {
       weight +=
@@ -69,9 +71,10 @@ class PendingDetails {
     return tallies.size();
   }
 
-  /** Whether one batch a second is too little. */
+  /** Whether one batch a second is too little. Waiting pays only while clicks share tallies. */
   synchronized boolean isBehind() {
-    return weight > MAX_WEIGHT * 3 / 4;
+    boolean shared = waitingClicks > tallies.size() * 5L / 4;
+    return weight > (shared ? MAX_WEIGHT * 3 / 4 : BATCH_WEIGHT);
   }
 
   /** Removes one batch's worth of the oldest. */
@@ -86,6 +89,7 @@ class PendingDetails {
           tally.detail(
               slot.link(), Instant.ofEpochMilli(slot.quarter() * QUARTER_MILLIS), slot.bot()));
       weight -= TALLY_WEIGHT + tally.size();
+      waitingClicks -= tally.clicks();
       entries.remove();
     }
     return taken;

@@ -21,8 +21,10 @@ public enum Dimension {
   /** The name of whatever a breakdown lacks of the clicks. */
   static final String UNKNOWN = "unknown";
 
+  private final String text = name().toLowerCase(Locale.ROOT);
+
   @JsonValue
   public String text() {
-    return name().toLowerCase(Locale.ROOT);
+    return text;
   }
 }

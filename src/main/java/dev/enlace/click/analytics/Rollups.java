@@ -2,6 +2,7 @@ package dev.enlace.click.analytics;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.enlace.platform.postgres.IndexLookups;
 import dev.enlace.platform.postgres.Timestamps;
 import dev.enlace.platform.text.Times;
 import java.sql.ResultSet;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
@@ -54,22 +56,28 @@ public class Rollups {
   private static final String STORED =
       """
       select * from click_rollups
-      where shard = any (?) and link_id = any (?) and starts_at between to_timestamp(?) and to_timestamp(?) and minutes + 0 = ?
+      where shard = any (?) and link_id = %s and starts_at between to_timestamp(?) and to_timestamp(?) and minutes + 0 = ?
+      """
+          .formatted(IndexLookups.ANY_ID);
+
+  private static final String INSERT =
+      """
+      insert into click_rollups as r (link_id, shard, starts_at, minutes, bot, clicks, unclassified, breakdowns, steps)
+      select link_id, shard, to_timestamp(second), ?, bot, clicks, unclassified, breakdowns, steps
+      from unnest(?::bigint[], ?::int[], ?::bigint[], ?::boolean[], ?::bigint[], ?::bigint[], ?::text[], ?::text[])
+        s (link_id, shard, second, bot, clicks, unclassified, breakdowns, steps)
       """;
 
   /**
    * Counts are added, since a Citus worker that has just come back may yet commit an earlier write
    * of the row.
    */
-  private static final String WRITE =
-      """
-      insert into click_rollups as r (link_id, shard, starts_at, minutes, bot, clicks, unclassified, breakdowns, steps)
-      select link_id, shard, to_timestamp(second), ?, bot, clicks, unclassified, breakdowns, steps
-      from unnest(?::bigint[], ?::int[], ?::bigint[], ?::boolean[], ?::bigint[], ?::bigint[], ?::text[], ?::text[])
-        s (link_id, shard, second, bot, clicks, unclassified, breakdowns, steps)
-      on conflict on constraint click_rollups_pkey do update set clicks = r.clicks + excluded.clicks,
-        unclassified = r.unclassified + excluded.unclassified, breakdowns = excluded.breakdowns, steps = excluded.steps
-      """;
+  private static final String UPSERT =
+      INSERT
+          + """
+          on conflict on constraint click_rollups_pkey do update set clicks = r.clicks + excluded.clicks,
+            unclassified = r.unclassified + excluded.unclassified, breakdowns = excluded.breakdowns, steps = excluded.steps
+          """;
 
   private final JdbcClient jdbc;
 
@@ -188,12 +196,17 @@ public class Rollups {
   }
 
   private void write(Map<Slot, Tally> tallies, Map<Slot, Counts> stored, int minutes) {
-    List<Map.Entry<Slot, Tally>> rows =
-        tallies.entrySet().stream()
-            .sorted(Comparator.comparingLong(row -> row.getKey().linkId()))
-            .toList();
+    // An insert that need not expect a conflict takes a third less time.
+    tallies.entrySet().stream()
+        .sorted(Comparator.comparingLong(row -> row.getKey().linkId()))
+        .collect(Collectors.groupingBy(row -> stored.containsKey(row.getKey()) ? UPSERT : INSERT))
+        .forEach((sql, rows) -> write(sql, rows, stored, minutes));
+  }
+
+  private void write(
+      String sql, List<Map.Entry<Slot, Tally>> rows, Map<Slot, Counts> stored, int minutes) {
     var none = new Counts(0, 0);
-    jdbc.sql(WRITE)
+    jdbc.sql(sql)
         .param(minutes)
         .param(rows.stream().mapToLong(row -> row.getKey().linkId()).toArray())
         .param(rows.stream().mapToInt(row -> row.getKey().shard()).toArray())

@@ -14,6 +14,12 @@ import org.springframework.transaction.support.TransactionTemplate;
  */
 @Component
 public class IndexLookups {
+  /**
+   * Follows {@code =}, for an array of ids. The planner cannot see how long the array is. If it
+   * could, it would weigh each id, and for thousands it would read a whole index instead.
+   */
+  public static final String ANY_ID = "any ((select ?::bigint[])::bigint[])";
+
   private final JdbcClient jdbc;
   private final TransactionTemplate transaction;
 
