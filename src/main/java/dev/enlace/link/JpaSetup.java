@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import jakarta.persistence.EntityManagerFactory;
 import javax.sql.DataSource;
-import org.springframework.boot.context.event.ApplicationReadyEvent;
+import org.springframework.boot.context.event.ApplicationStartedEvent;
 import org.springframework.boot.jpa.EntityManagerFactoryBuilder;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -17,9 +17,9 @@ import org.springframework.orm.jpa.vendor.HibernateJpaVendorAdapter;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /**
- * Hibernate takes seconds to start, so it does that in the background once the node is ready.
- * Reading or changing a link waits for it. Visits, creations and clicks do not: their statements
- * and transactions are plain JDBC.
+ * Hibernate takes seconds to start, so it does that in the background once the node serves. Reading
+ * or changing a link waits for it. Visits, creations and clicks do not: their statements and
+ * transactions are plain JDBC.
  */
 @Configuration(proxyBeanMethods = false)
 class JpaSetup {
@@ -54,7 +54,7 @@ class JpaSetup {
   }
 
   @EventListener
-  void startHibernate(ApplicationReadyEvent ready) {
-    ready.getApplicationContext().getBean(EntityManagerFactory.class);
+  void startHibernate(ApplicationStartedEvent started) {
+    started.getApplicationContext().getBean(EntityManagerFactory.class);
   }
 }

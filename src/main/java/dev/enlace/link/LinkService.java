@@ -173,6 +173,13 @@ public class LinkService {
     return creation;
   }
 
+  /** What {@link #create} would answer, under a made-up code. Its insert has no rows. */
+  public Creation rehearseCreation(Actor actor, NewLink request) {
+    ids.prepare();
+    statements.insertWhereFree(Map.of());
+    return new Creation(statuses.view(policy.validate(request, actor).stored(0, "warm-up")), false);
+  }
+
   /** The digest of a request leaves its password out, since a quick hash of it could be cracked. */
   private void requireSamePassword(NewLink request, LinkView first) {
     String password = request.settings().password();

@@ -11,6 +11,7 @@ import dev.enlace.link.model.ValidatedLink;
 import dev.enlace.link.settings.SettingColumns;
 import dev.enlace.link.settings.SettingFields;
 import dev.enlace.link.storage.FoldedText;
+import dev.enlace.link.storage.KeyedSelect;
 import dev.enlace.link.storage.LinkRows;
 import dev.enlace.platform.postgres.AdvisoryLock;
 import dev.enlace.platform.postgres.ConnectionPool;
@@ -85,6 +86,11 @@ public class LinkStatements {
       on conflict on constraint click_totals_pkey do update set clicks = greatest(0, t.clicks + excluded.clicks)
       """;
 
+  private static final KeyedSelect TARGET =
+      new KeyedSelect(
+          "select first_code, %s from links l where %s"
+              .formatted(LinkRows.TARGET_COLUMNS, LinkRows.HAS_KEY));
+
   private final JdbcClient jdbc;
   private final ConnectionPool pool;
 
@@ -153,23 +159,31 @@ public class LinkStatements {
         .list();
   }
 
-  /** Runs for every cache miss. */
   Optional<Target> findTarget(LinkKey key) {
-    record Row(Target target, @Nullable String firstCode) {}
-    return pool.lookups()
-        .sql(
-            "select first_code, "
-                + LinkRows.WITHOUT_TOTAL
-                + " from links l where "
-                + LinkRows.HAS_KEY)
-        .params(LinkRows.parameters(key))
-        .query((row, n) -> new Row(LinkRows.read(row).target(), row.getString("first_code")))
-        .optional()
-        .flatMap(
-            found ->
-                found.firstCode() == null
-                    ? Optional.of(found.target())
-                    : findTarget(new LinkKey(key.domainId(), found.firstCode())));
+    return Optional.ofNullable(findTargets(List.of(key)).get(key));
+  }
+
+  /** Runs for every cache miss. A link's further code takes a second statement. */
+  Map<LinkKey, Target> findTargets(List<LinkKey> keys) {
+    var targets = new HashMap<LinkKey, Target>();
+    var firstKeys = new HashMap<LinkKey, LinkKey>();
+    TARGET.run(
+        pool.lookups(),
+        keys,
+        Map.of(),
+        (key, row) -> {
+          String first = row.getString("first_code");
+          if (first == null) {
+            targets.put(key, LinkRows.readTarget(row));
+          } else {
+            firstKeys.put(key, new LinkKey(key.domainId(), first));
+          }
+        });
+    if (!firstKeys.isEmpty()) {
+      Map<LinkKey, Target> links = findTargets(List.copyOf(firstKeys.values()));
+      firstKeys.forEach((key, first) -> targets.computeIfAbsent(key, same -> links.get(first)));
+    }
+    return targets;
   }
 
   /** Inserts in one statement, and returns the ids of those whose key was free. */

@@ -57,7 +57,14 @@ public record Jar(Process process, Path log, Client http) implements AutoCloseab
     builder.command().addAll(arguments);
     builder
         .environment()
-        .putAll(Map.of("SERVER_PORT", "" + port, "ENLACE_DATA_DIR", data.toString()));
+        .putAll(
+            Map.of(
+                "SERVER_PORT",
+                "" + port,
+                "ENLACE_SERVER_WARM_UP",
+                "0",
+                "ENLACE_DATA_DIR",
+                data.toString()));
     Stream.of(settings)
         .map(setting -> setting.split("=", 2))
         .forEach(pair -> builder.environment().put(pair[0], pair[1]));

@@ -56,6 +56,7 @@ public record Node(
             Stream.of(
                 "server.port=0",
                 "enlace.admin-key=" + ADMIN_KEY,
+                "enlace.server.warm-up=0",
                 "spring.datasource.url=" + database.url(),
                 "spring.datasource.username=" + database.user(),
                 "spring.datasource.password=" + database.password(),

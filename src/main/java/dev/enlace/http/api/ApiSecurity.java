@@ -3,6 +3,7 @@ package dev.enlace.http.api;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.enlace.http.server.WarmUpRequests;
 import dev.enlace.http.web.AnonymousActors;
 import dev.enlace.http.web.Refusals;
 import dev.enlace.http.web.Servlets;
@@ -59,7 +60,11 @@ class ApiSecurity {
 
   @Bean
   SecurityFilterChain api(
-      HttpSecurity http, Authenticator authenticator, LocalRequests local, Environment settings) {
+      HttpSecurity http,
+      Authenticator authenticator,
+      LocalRequests local,
+      WarmUpRequests warmUp,
+      Environment settings) {
     boolean ownPort = ManagementPortType.get(settings) == ManagementPortType.DIFFERENT;
     return StatelessSecurity.of(http)
         .anonymous(anonymous -> anonymous.authenticationFilter(new AnonymousActors(authenticator)))
@@ -86,6 +91,11 @@ class ApiSecurity {
                           return new AuthorizationDecision(
                               actor.account() != null || actor.mayCreate());
                         })
+                    .requestMatchers(WarmUpRequests.PATH)
+                    .access(
+                        (caller, context) ->
+                            new AuthorizationDecision(
+                                warmUp.include(Servlets.sender(context.getRequest()))))
                     .requestMatchers(HttpMethod.POST, "/api/batch")
                     .authenticated()
                     .requestMatchers("/actuator/prometheus")

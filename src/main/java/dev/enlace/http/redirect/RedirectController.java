@@ -25,6 +25,7 @@ import dev.enlace.platform.url.BaseUrl;
 import dev.enlace.platform.url.RouteKind;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 import org.springframework.stereotype.Component;
@@ -111,13 +112,26 @@ class RedirectController implements VisitHandler {
 
   @Override
   public Reply visit(Visit visit) {
-    return visit(visit, Waits.ALLOWED);
+    return visit(visit, Waits.ALLOWED, System.nanoTime());
   }
 
   @Override
-  public @Nullable Reply visitFromMemory(Visit visit) {
+  public CompletableFuture<@Nullable Answer> tryVisit(Visit visit) {
+    long began = System.nanoTime();
     try {
-      return isForYourls(visit) ? null : visit(visit, Waits.FORBIDDEN);
+      return CompletableFuture.completedFuture(
+          isForYourls(visit) ? null : visit(visit, Waits.FORBIDDEN, began));
+    } catch (Waits.Needed e) {
+      Waits.Pending load = e.pending();
+      return load == null
+          ? CompletableFuture.completedFuture(null)
+          : load.result().handle((link, failure) -> visitAfter(load, visit, began));
+    }
+  }
+
+  private @Nullable Answer visitAfter(Waits.Pending load, Visit visit, long began) {
+    try {
+      return visit(visit, Waits.after(load), began);
     } catch (Waits.Needed e) {
       return null;
     }
@@ -126,16 +140,15 @@ class RedirectController implements VisitHandler {
   @Override
   public Reply refuse(Visit visit, Problem problem) {
     if (problem.code().status() >= 500) {
-      metrics.record(Outcome.UNAVAILABLE, 0);
+      metrics.record(visit, Outcome.UNAVAILABLE, 0);
     }
     return pages.refusal(Outcome.UNAVAILABLE, visit, problem);
   }
 
-  private Reply visit(Visit visit, Waits waits) {
+  private Reply visit(Visit visit, Waits waits, long began) {
     if (!visit.isGet() && !visit.isHead() && !visit.isForm()) {
       return pages.otherMethod(visit);
     }
-    long began = System.nanoTime();
     Reply reply;
     try {
       reply = answer(visit, waits);
@@ -149,7 +162,7 @@ class RedirectController implements VisitHandler {
               visit,
               problem);
     }
-    metrics.record(reply.outcome(), System.nanoTime() - began);
+    metrics.record(visit, reply.outcome(), System.nanoTime() - began);
     return reply;
   }
 

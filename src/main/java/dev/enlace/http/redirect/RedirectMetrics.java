@@ -3,6 +3,8 @@ package dev.enlace.http.redirect;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.enlace.http.server.WarmUpRequests;
+import dev.enlace.link.visitor.Visit;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
@@ -24,7 +26,10 @@ class RedirectMetrics {
 
   private final Map<Outcome, Timer> timers = new EnumMap<>(Outcome.class);
 
-  RedirectMetrics(MeterRegistry meters) {
+  private final WarmUpRequests warmUp;
+
+  RedirectMetrics(MeterRegistry meters, WarmUpRequests warmUp) {
+    this.warmUp = warmUp;
     for (Outcome outcome : Outcome.values()) {
       String label = outcome.name().toLowerCase(Locale.ROOT);
       Timer timer =
@@ -41,7 +46,9 @@ class RedirectMetrics {
     }
   }
 
-  void record(Outcome outcome, long nanos) {
-    requireNonNull(timers.get(outcome)).record(nanos, NANOSECONDS);
+  void record(Visit visit, Outcome outcome, long nanos) {
+    if (!warmUp.include(visit.sender())) {
+      requireNonNull(timers.get(outcome)).record(nanos, NANOSECONDS);
+    }
   }
 }

@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.enlace.link.visitor.Visit;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.concurrent.CompletableFuture;
 import org.eclipse.jetty.http.HttpField;
 import org.eclipse.jetty.http.HttpGenerator;
 import org.eclipse.jetty.http.HttpStatus;
@@ -17,8 +18,8 @@ import org.eclipse.jetty.util.BufferUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Answers a {@link PlainRequest} for a link in memory straight from the socket. Jetty's parser and
- * request life cycle cost more than twice as much as the visit itself, whatever their settings.
+ * Answers a {@link PlainRequest} straight from the socket. Jetty's parser and request life cycle
+ * cost more than twice as much as the visit itself, whatever their settings.
  */
 final class FastPath {
   /** No more than Jetty's own buffer, which takes the bytes over. */
@@ -38,7 +39,10 @@ final class FastPath {
   private final VisitHandler visits;
   private final Server server;
 
-  FastPath(VisitHandler visits, Server server) {
+  private final Pacer unknownCodes;
+
+  FastPath(VisitHandler visits, Server server, Pacer unknownCodes) {
+    this.unknownCodes = unknownCodes;
     this.visits = visits;
     this.server = server;
   }
@@ -59,15 +63,23 @@ final class FastPath {
     return in;
   }
 
-  /** The answer's bytes, valid until this thread's next call, or null if Jetty must take over. */
+  /** The visit in what has arrived, or null if Jetty must take over. */
   @SuppressWarnings("ByteBufferBackingArray") // It is one of this class's own.
-  @Nullable ByteBuffer answer(ByteBuffer request, String peer) {
+  @Nullable Visit visitIn(ByteBuffer request, String peer) {
     Visit visit = PlainRequest.parse(request.array(), request.limit(), peer);
-    VisitHandler.Answer answer =
-        visit != null && visits.serves(visit.path()) ? visits.visitFromMemory(visit) : null;
-    if (visit == null || answer == null) {
-      return null;
-    }
+    return visit != null && visits.serves(visit.path()) ? visit : null;
+  }
+
+  CompletableFuture<VisitHandler.@Nullable Answer> tryVisit(Visit visit) {
+    return visits.tryVisit(visit);
+  }
+
+  void pace(VisitHandler.Answer answer, Runnable write) {
+    unknownCodes.send(answer, server.getScheduler(), write);
+  }
+
+  /** Valid until this thread's next call. */
+  ByteBuffer bytesOf(VisitHandler.Answer answer, boolean headOnly) {
     byte[] body = answer.body().getBytes(UTF_8);
     ByteBuffer out =
         body.length == 0
@@ -85,6 +97,6 @@ final class FastPath {
     HttpGenerator.putTo(server.getDateField(), out);
     answer.headers().forEach((name, value) -> HttpGenerator.putTo(new HttpField(name, value), out));
     BufferUtil.putCRLF(out);
-    return out.put(body, 0, visit.isHead() ? 0 : body.length).flip();
+    return out.put(body, 0, headOnly ? 0 : body.length).flip();
   }
 }

@@ -1,9 +1,11 @@
 package dev.enlace.http.server;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.util.function.LongSupplier;
+import org.eclipse.jetty.util.thread.Scheduler;
 
 /**
  * Spaces out the answers to unknown codes. Each costs a lookup in Postgres, and a scanner sends its
@@ -21,6 +23,16 @@ final class Pacer {
   Pacer(LongSupplier nanoTime) {
     this.nanoTime = nanoTime;
     due = nanoTime.getAsLong() - BURST_NANOS;
+  }
+
+  /** Sends an answer that took a lookup: at once, or later if it is for an unknown code. */
+  void send(VisitHandler.Answer answer, Scheduler timer, Runnable write) {
+    long delay = answer.isForUnknownCode() ? nextDelayNanos() : 0;
+    if (delay == 0) {
+      write.run();
+    } else {
+      timer.schedule(write, delay, NANOSECONDS);
+    }
   }
 
   synchronized long nextDelayNanos() {

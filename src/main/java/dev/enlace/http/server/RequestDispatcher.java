@@ -1,10 +1,9 @@
 package dev.enlace.http.server;
 
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-
 import dev.enlace.platform.problem.ErrorCode;
 import dev.enlace.platform.problem.Problem;
 import dev.enlace.platform.url.BaseUrl;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
@@ -12,13 +11,14 @@ import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.MediaType;
 import org.springframework.util.StringUtils;
 
 /**
- * Takes every request on its I/O thread. A visit that needs only memory is answered there. Anything
- * else gets a thread of its {@link Bulkhead} once its body has arrived, except that a transfer's
- * body is streamed.
+ * Takes every request on its I/O thread. A visit that needs only memory is answered there, and one
+ * that needs only its link when that has been loaded. Anything else gets a thread of its {@link
+ * Bulkhead} once its body has arrived, except that a transfer's body is streamed.
  */
 final class RequestDispatcher extends Handler.Wrapper {
 
@@ -27,7 +27,7 @@ final class RequestDispatcher extends Handler.Wrapper {
   private final Bulkheads bulkheads;
   private final BaseUrl base;
   private final CrossOrigin crossOrigin;
-  private final Pacer unknownCodes = new Pacer(System::nanoTime);
+  private final Pacer unknownCodes;
 
   RequestDispatcher(
       Handler servlets,
@@ -35,13 +35,15 @@ final class RequestDispatcher extends Handler.Wrapper {
       boolean takesVisits,
       Bulkheads bulkheads,
       BaseUrl base,
-      CrossOrigin crossOrigin) {
+      CrossOrigin crossOrigin,
+      Pacer unknownCodes) {
     super(false, servlets);
     this.visits = visits;
     this.takesVisits = takesVisits;
     this.bulkheads = bulkheads;
     this.base = base;
     this.crossOrigin = crossOrigin;
+    this.unknownCodes = unknownCodes;
   }
 
   @Override
@@ -56,25 +58,43 @@ final class RequestDispatcher extends Handler.Wrapper {
     if (hasBody(request)) {
       var drainer = new BodyDrainer(request);
       passOn(drainer, response, drainer.before(done), visit);
-    } else if (!(visit
-        && ClientConnection.of(request).mayStayOnIoThread()
-        && answerAtOnce(request, response, done))) {
+    } else if (visit && ClientConnection.of(request).mayStayOnIoThread()) {
+      tryVisit(request, response, done);
+    } else {
       passOn(request, response, done, visit);
     }
     return true;
   }
 
-  private boolean answerAtOnce(Request request, Response response, Callback done) {
-    VisitHandler.Answer answer = visits.visitFromMemory(Responses.visit(request));
-    if (answer != null) {
-      Responses.write(answer, response, done);
+  @SuppressWarnings("FutureReturnValueIgnored") // A failure is passed to Jetty.
+  private void tryVisit(Request request, Response response, Callback done) {
+    CompletableFuture<VisitHandler.@Nullable Answer> tried =
+        visits.tryVisit(Responses.visit(request));
+    boolean waited = !tried.isDone();
+    if (waited) {
+      outlastStop(request);
     }
-    return answer != null;
+    tried.whenComplete(
+        (answer, failure) -> {
+          if (failure != null) {
+            done.failed(failure);
+          } else if (answer == null) {
+            passOn(request, response, done, true);
+          } else if (waited) {
+            sendPaced(answer, response, done);
+          } else {
+            Responses.write(answer, response, done);
+          }
+        });
+  }
+
+  /** While the server stops, Jetty would otherwise fail a request that is silent for a second. */
+  private static void outlastStop(Request request) {
+    request.addIdleTimeoutListener(timeout -> false);
   }
 
   private void passOn(Request request, Response response, Callback done, boolean visit) {
-    // While the server stops, Jetty would otherwise fail a request that is silent for a second.
-    request.addIdleTimeoutListener(timeout -> false);
+    outlastStop(request);
     Bulkhead bulkhead =
         visit
             ? Bulkhead.VISITS
@@ -127,7 +147,7 @@ final class RequestDispatcher extends Handler.Wrapper {
       if (visit && visits.givesWay(Responses.visit(request))) {
         passOn(request, response, done, false);
       } else if (visit) {
-        answerVisit(request, response, done);
+        sendPaced(visits.visit(Responses.visitWithForm(request)), response, done);
       } else if (!super.handle(request, response, done)) {
         Responses.write(Responses.forStatus(404), response, done);
       }
@@ -136,16 +156,9 @@ final class RequestDispatcher extends Handler.Wrapper {
     }
   }
 
-  private void answerVisit(Request request, Response response, Callback done) {
-    VisitHandler.Answer answer = visits.visit(Responses.visitWithForm(request));
-    long delay = answer.isForUnknownCode() ? unknownCodes.nextDelayNanos() : 0;
-    if (delay == 0) {
-      Responses.write(answer, response, done);
-    } else {
-      getServer()
-          .getScheduler()
-          .schedule(() -> Responses.write(answer, response, done), delay, NANOSECONDS);
-    }
+  private void sendPaced(VisitHandler.Answer answer, Response response, Callback done) {
+    unknownCodes.send(
+        answer, getServer().getScheduler(), () -> Responses.write(answer, response, done));
   }
 
   private static Problem busy() {

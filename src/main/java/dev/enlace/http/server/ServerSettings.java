@@ -13,8 +13,10 @@ import org.springframework.boot.convert.DurationUnit;
  * @param keepAliveTimeout how long a connection may be idle between requests. Null is as long as a
  *     request may take to arrive
  * @param acceptQueue how many new connections the system holds until they are accepted
+ * @param warmUp how long the {@link WarmUp} may take. Zero leaves it out
  */
 @ConfigurationProperties("enlace.server")
 record ServerSettings(
     @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration keepAliveTimeout,
-    @DefaultValue("4096") int acceptQueue) {}
+    @DefaultValue("4096") int acceptQueue,
+    @DefaultValue("15s") @DurationUnit(ChronoUnit.SECONDS) Duration warmUp) {}

@@ -30,6 +30,7 @@ class ServerSetup implements WebServerFactoryCustomizer<JettyServletWebServerFac
   private final BaseUrl base;
   private final ServerSettings settings;
   private final CrossOrigin crossOrigin;
+  private final Pacer unknownCodes = new Pacer(System::nanoTime);
 
   ServerSetup(
       VisitHandler visits,
@@ -64,7 +65,8 @@ class ServerSetup implements WebServerFactoryCustomizer<JettyServletWebServerFac
         server -> {
           for (Connector connector : server.getConnectors()) {
             configure(
-                (ServerConnector) connector, takesVisits ? new FastPath(visits, server) : null);
+                (ServerConnector) connector,
+                takesVisits ? new FastPath(visits, server, unknownCodes) : null);
           }
           // For a slash in a code. Spring matches routes on the path as it was sent.
           server
@@ -74,7 +76,13 @@ class ServerSetup implements WebServerFactoryCustomizer<JettyServletWebServerFac
           server.setDynamic(false);
           server.setHandler(
               new RequestDispatcher(
-                  server.getHandler(), visits, takesVisits, bulkheads, base, crossOrigin));
+                  server.getHandler(),
+                  visits,
+                  takesVisits,
+                  bulkheads,
+                  base,
+                  crossOrigin,
+                  unknownCodes));
           // Jetty's own page would name the server and quote the request.
           server.setErrorHandler(
               (request, response, done) -> {

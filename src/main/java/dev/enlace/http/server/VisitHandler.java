@@ -3,6 +3,7 @@ package dev.enlace.http.server;
 import dev.enlace.link.visitor.Visit;
 import dev.enlace.platform.problem.Problem;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** The front end for visitors, which takes its requests ahead of the servlets. */
@@ -30,8 +31,12 @@ public interface VisitHandler {
   /** Runs on a thread that may wait. */
   Answer visit(Visit visit);
 
-  /** Runs on an I/O thread, which may not wait. Null, with nothing counted, if answering would. */
-  @Nullable Answer visitFromMemory(Visit visit);
+  /**
+   * Runs on an I/O thread, which may not wait. The answer is there at once for a link in memory,
+   * and otherwise comes on the thread that loads it. It is null, with nothing counted, if the visit
+   * needs a thread that may wait.
+   */
+  CompletableFuture<@Nullable Answer> tryVisit(Visit visit);
 
   /** For a visit that the server turns away. It may not wait either. */
   Answer refuse(Visit visit, Problem problem);

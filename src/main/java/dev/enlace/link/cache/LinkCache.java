@@ -1,74 +1,54 @@
 package dev.enlace.link.cache;
 
-import dev.enlace.platform.freshness.DatabaseGate;
-import dev.enlace.platform.freshness.Distribution;
 import dev.enlace.platform.freshness.Heartbeat;
 import dev.enlace.platform.freshness.Incarnation;
 import dev.enlace.platform.limit.Waits;
 import dev.enlace.platform.problem.Problem;
 import io.micrometer.core.instrument.MeterRegistry;
-import java.time.Clock;
-import java.time.Duration;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
-import org.apache.commons.lang3.ThreadUtils;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /**
- * Finds a link in memory, then in Redis, then on a replica, then through the caller's loader.
+ * Finds a link in memory, or has {@link LinkLoads} fetch it from Redis or Postgres.
  *
  * <p>Every entry is judged by {@link KnownChanges} each time it is read. Requests that miss
  * together make one load: the others wait for it and then look again, so they never take a result
- * that was read before a change they should see. All of that waiting is inside the {@link
- * DatabaseGate}.
+ * that was read before a change they should see.
  */
 @Component
 public class LinkCache implements Incarnation {
-
-  private static final int MAX_WAITS = 3;
+  /** After so many loads of other requests, a request makes its own. */
+  private static final int MAX_SHARED_LOADS = 3;
 
   private final ChangeFeed feed;
+  private final MemoryTier memory;
+  private final UnknownCodes unknown;
+  private final LinkLoads loads;
   private final RedisTier redis;
-  private final ReplicaTier replica;
-  private final DatabaseGate gate;
   private final Heartbeat heartbeat;
   private final long maxStaleMillis;
-  private final UnknownCodes unknown;
-  private final MemoryTier memory;
-  private final Map<LinkKey, CompletableFuture<Optional<Target>>> loading =
-      new ConcurrentHashMap<>();
   private final TierCounts memoryCounts;
   private final TierCounts unknownCounts;
-  private final TierCounts postgresCounts;
-  private final Distribution distribution;
 
   LinkCache(
-      MemoryTier memory,
       ChangeFeed feed,
+      MemoryTier memory,
+      UnknownCodes unknown,
+      LinkLoads loads,
       RedisTier redis,
-      ReplicaTier replica,
-      DatabaseGate gate,
       Heartbeat heartbeat,
       StaleSettings stale,
-      Clock clock,
-      MeterRegistry meters,
-      Distribution distribution) {
-    this.distribution = distribution;
+      MeterRegistry meters) {
     this.feed = feed;
+    this.memory = memory;
+    this.unknown = unknown;
+    this.loads = loads;
     this.redis = redis;
-    this.replica = replica;
-    this.gate = gate;
     this.heartbeat = heartbeat;
     this.maxStaleMillis = stale.maxStale().toMillis();
-    this.unknown = new UnknownCodes(clock);
-    this.memory = memory;
     this.memoryCounts = TierCounts.of("memory", meters);
     this.unknownCounts = TierCounts.of("unknown", meters);
-    this.postgresCounts = TierCounts.of("postgres", meters);
   }
 
   /**
@@ -90,23 +70,28 @@ public class LinkCache implements Incarnation {
   }
 
   /** The link, or null if there is none. Throws if that cannot be known. */
-  public @Nullable Target get(
-      LinkKey key, Waits waits, Function<LinkKey, Optional<Target>> loader) {
-    KnownChanges known = feed.known();
-    Target held = memory.trusted(key, known);
-    boolean absent = held == null && unknown.contains(key);
-    if (held == null && !absent) {
-      waits.require();
+  public @Nullable Target get(LinkKey key, Waits waits) {
+    LinkLoads.Ticket ticket =
+        waits.finished() instanceof LinkLoads.Ticket earlier && earlier.key().equals(key)
+            ? earlier
+            : null;
+    for (int tries = 0; ; tries++) {
+      // If another request's load fails, fail too. Its result may be stale, so read memory again.
+      Optional<Target> loaded = ticket == null ? Optional.empty() : ticket.result().join();
+      if (ticket != null && ticket.own()) {
+        return loaded.orElse(null);
+      }
+      Target held = memory.trusted(key, feed.known());
+      boolean absent = held == null && unknown.contains(key);
+      if (ticket == null && !memoryCounts.count(held != null)) {
+        unknownCounts.count(absent);
+      }
+      if (held != null || absent) {
+        return held;
+      }
+      ticket = loads.begin(key, tries < MAX_SHARED_LOADS);
+      waits.requireFor(ticket);
     }
-    if (memoryCounts.count(held != null) || unknownCounts.count(absent)) {
-      return held;
-    }
-    CachedLink shared = redis.trusted(key, known);
-    if (shared == null) {
-      return gate.pass(() -> loadOnce(key, loader)).orElse(null);
-    }
-    memory.put(key, shared, known);
-    return shared.target();
   }
 
   /** Call after a creation has been committed. */
@@ -131,78 +116,5 @@ public class LinkCache implements Incarnation {
   @Override
   public String incarnation() {
     return feed.known().incarnation();
-  }
-
-  private Optional<Target> loadOnce(LinkKey key, Function<LinkKey, Optional<Target>> loader) {
-    for (int waits = 0; waits < MAX_WAITS; waits++) {
-      var mine = new CompletableFuture<Optional<Target>>();
-      CompletableFuture<Optional<Target>> theirs = loading.putIfAbsent(key, mine);
-      if (theirs == null) {
-        return lead(key, loader, mine);
-      }
-      // If the other load fails, fail too. Its result may be stale, so read the cache again.
-      theirs.join();
-      Target held = memory.trusted(key, feed.known());
-      if (held != null) {
-        return Optional.of(held);
-      }
-    }
-    return load(key, loader);
-  }
-
-  private Optional<Target> lead(
-      LinkKey key,
-      Function<LinkKey, Optional<Target>> loader,
-      CompletableFuture<Optional<Target>> done) {
-    try {
-      Optional<Target> target = load(key, loader);
-      loading.remove(key, done);
-      done.complete(target);
-      return target;
-    } catch (RuntimeException | Error e) {
-      loading.remove(key, done);
-      done.completeExceptionally(e);
-      throw e;
-    }
-  }
-
-  private Optional<Target> load(LinkKey key, Function<LinkKey, Optional<Target>> loader) {
-    // Another request may have finished the same load since this one missed.
-    KnownChanges known = feed.known();
-    Target loaded = memory.trusted(key, known);
-    if (loaded != null || unknown.contains(key)) {
-      return Optional.ofNullable(loaded);
-    }
-    CachedLink entry = replica.trusted(key, known);
-    if (entry == null) {
-      Moment asOf = known.asOf();
-      UnknownCodes.Mark before = unknown.mark(key);
-      Optional<Target> target =
-          distribution.isOn() ? atLeast(known.latestVersion(key), key, loader) : loader.apply(key);
-      if (!postgresCounts.count(target.isPresent())) {
-        unknown.add(key, before);
-        return target;
-      }
-      entry = new CachedLink(known.incarnation(), asOf, target.orElseThrow());
-    }
-    memory.put(key, entry, known);
-    redis.putLater(key, entry);
-    return Optional.of(entry.target());
-  }
-
-  /**
-   * Citus commits a change on the coordinator, where the feed shows it, a moment before it does so
-   * on the worker.
-   */
-  private static Optional<Target> atLeast(
-      int version, LinkKey key, Function<LinkKey, Optional<Target>> loader) {
-    for (int tries = 0; tries < MAX_WAITS; tries++) {
-      Optional<Target> target = loader.apply(key);
-      if (target.isEmpty() || target.orElseThrow().version() >= version) {
-        return target;
-      }
-      ThreadUtils.sleepQuietly(Duration.ofMillis(20));
-    }
-    throw Problem.unavailable();
   }
 }

@@ -1,18 +1,18 @@
 package dev.enlace.link.cache;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.enlace.link.settings.SettingFields;
+import dev.enlace.platform.limit.GroupedCalls;
 import dev.enlace.platform.redis.SharedRedis;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
-import java.util.Optional;
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.ThreadPoolExecutor;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
-import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 import org.springframework.stereotype.Component;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.DeserializationFeature;
@@ -23,6 +23,7 @@ import tools.jackson.databind.json.JsonMapper;
 @Component
 class RedisTier implements AutoCloseable {
   private static final int MAX_QUEUED_WRITES = 1000;
+  private static final int WRITES_AT_ONCE = 100;
 
   /** Bounds the queue in bytes. Only a link with very many rules is larger. */
   private static final int MAX_ENTRY_BYTES = 24 * 1024;
@@ -40,18 +41,16 @@ class RedisTier implements AutoCloseable {
           .readerFor(CachedLink.class)
           .with(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
 
+  /** A null entry removes the name. */
+  private record Write(String name, @Nullable CachedLink entry) {}
+
   private final SharedRedis redis;
   private final Duration lifetime;
   private final TierCounts counts;
-  private final ExecutorService writer =
-      new ThreadPoolExecutor(
-          1,
-          1,
-          0,
-          SECONDS,
-          new ArrayBlockingQueue<>(MAX_QUEUED_WRITES),
-          new CustomizableThreadFactory("enlace-redis-writer-"),
-          new ThreadPoolExecutor.DiscardPolicy());
+
+  /** One call at a time keeps them in order. */
+  private final GroupedCalls<Write> writes =
+      new GroupedCalls<>("redis-writer", MAX_QUEUED_WRITES, 1, () -> WRITES_AT_ONCE, this::write);
 
   RedisTier(SharedRedis redis, CacheSettings settings, MeterRegistry meters) {
     this.redis = redis;
@@ -59,36 +58,42 @@ class RedisTier implements AutoCloseable {
     this.counts = TierCounts.of("redis", meters);
   }
 
-  @Nullable CachedLink trusted(LinkKey key, KnownChanges known) {
-    if (!redis.isAvailable()) {
-      return null;
+  boolean isAvailable() {
+    return redis.isAvailable();
+  }
+
+  /** The entries of those keys that have a true one. */
+  Map<LinkKey, CachedLink> trusted(List<LinkKey> keys, KnownChanges known) {
+    List<String> names = keys.stream().map(key -> name(known.incarnation(), key)).toList();
+    List<@Nullable String> values =
+        redis.call(commands -> commands.opsForValue().multiGet(names)).orElse(List.of());
+    var entries = new HashMap<LinkKey, CachedLink>();
+    for (int i = 0; i < keys.size(); i++) {
+      CachedLink entry = i < values.size() ? decode(values.get(i)) : null;
+      if (counts.count(entry != null && known.trusts(keys.get(i), entry))) {
+        entries.put(keys.get(i), requireNonNull(entry));
+      }
     }
-    CachedLink entry =
-        redis
-            .call(commands -> commands.opsForValue().get(name(known.incarnation(), key)))
-            .flatMap(RedisTier::decode)
-            .filter(found -> known.trusts(key, found))
-            .orElse(null);
-    counts.count(entry != null);
-    return entry;
+    return entries;
   }
 
   void putLater(LinkKey key, CachedLink entry) {
     if (redis.isAvailable()
         && SettingFields.bytesOf(entry.target().settings()) <= MAX_ENTRY_BYTES) {
-      writer.execute(
-          () ->
-              redis.call(
-                  commands -> {
-                    commands
-                        .opsForValue()
-                        .set(
-                            name(entry.incarnation(), key),
-                            JsonMapper.shared().writeValueAsString(entry),
-                            lifetime);
-                    return true;
-                  }));
+      writes.offer(new Write(name(entry.incarnation(), key), entry));
     }
+  }
+
+  private void write(List<Write> group) {
+    redis.pipeline(
+        group,
+        (commands, write) ->
+            write.entry() == null
+                ? commands.del(write.name().getBytes(UTF_8))
+                : commands.setex(
+                    write.name().getBytes(UTF_8),
+                    lifetime.toSeconds(),
+                    JsonMapper.shared().writeValueAsBytes(write.entry())));
   }
 
   void remove(String incarnation, LinkKey key) {
@@ -98,15 +103,15 @@ class RedisTier implements AutoCloseable {
   /** After this node's own writes that are still queued. */
   void removeLater(String incarnation, LinkKey key) {
     if (redis.isAvailable()) {
-      writer.execute(() -> remove(incarnation, key));
+      writes.offer(new Write(name(incarnation, key), null));
     }
   }
 
-  private static Optional<CachedLink> decode(String json) {
+  private static @Nullable CachedLink decode(@Nullable String json) {
     try {
-      return Optional.ofNullable(READER.readValue(json));
+      return json == null ? null : READER.readValue(json);
     } catch (JacksonException e) {
-      return Optional.empty();
+      return null;
     }
   }
 
@@ -116,6 +121,6 @@ class RedisTier implements AutoCloseable {
 
   @Override
   public void close() {
-    writer.shutdownNow();
+    writes.close();
   }
 }

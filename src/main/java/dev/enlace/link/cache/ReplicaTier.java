@@ -1,13 +1,16 @@
 package dev.enlace.link.cache;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.enlace.link.storage.KeyedSelect;
 import dev.enlace.link.storage.LinkRows;
 import dev.enlace.platform.freshness.Heartbeat;
 import dev.enlace.platform.postgres.LimitedConnection;
 import dev.enlace.platform.startup.WrongSetting;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,12 +34,14 @@ import org.springframework.stereotype.Component;
 class ReplicaTier implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(ReplicaTier.class);
   private static final String FOLLOWS =
-      "pg_is_in_recovery() and not is_distributed() and (select space from incarnation) = ?";
-  private static final String FIND =
-      ", pg_snapshot_xmin(pg_current_snapshot())::text::bigint as oldest_running, (select ended"
-          + " from incarnation) as ended from links where domain_id = ? and code = ? and points_to"
-          + " is null and "
-          + FOLLOWS;
+      "pg_is_in_recovery() and not is_distributed() and (select space from incarnation) = :space";
+  private static final KeyedSelect FIND =
+      new KeyedSelect(
+          """
+          select %s, pg_snapshot_xmin(pg_current_snapshot())::text::bigint as oldest_running, (select ended from incarnation) as ended
+          from links where domain_id = :domain and code = :key and points_to is null and %s
+          """
+              .formatted(LinkRows.TARGET_COLUMNS, FOLLOWS));
 
   private final @Nullable HikariDataSource pool;
   private final JdbcClient primary;
@@ -86,31 +91,30 @@ class ReplicaTier implements AutoCloseable {
     return pool;
   }
 
-  @Nullable CachedLink trusted(LinkKey key, KnownChanges known) {
+  /** The entries of those keys that have a true one. */
+  Map<LinkKey, CachedLink> trusted(List<LinkKey> keys, KnownChanges known) {
     JdbcClient replica = usable;
     if (replica == null) {
-      return null;
+      return Map.of();
     }
+    var entries = new HashMap<LinkKey, CachedLink>();
     try {
-      CachedLink entry =
-          replica
-              .sql("select " + LinkRows.WITHOUT_TOTAL + FIND)
-              .params(key.domainId(), key.code(), known.incarnation())
-              .query(
-                  (row, n) ->
-                      new CachedLink(
-                          known.incarnation(),
-                          new Moment(row.getLong("oldest_running"), row.getLong("ended")),
-                          LinkRows.read(row).target()))
-              .optional()
-              .filter(found -> known.trusts(key, found))
-              .orElse(null);
-      counts.count(entry != null);
-      return entry;
+      FIND.run(
+          replica,
+          keys,
+          Map.of("space", known.incarnation()),
+          (key, row) -> {
+            var asOf = new Moment(row.getLong("oldest_running"), row.getLong("ended"));
+            var entry = new CachedLink(known.incarnation(), asOf, LinkRows.readTarget(row));
+            if (known.trusts(key, entry)) {
+              entries.put(key, entry);
+            }
+          });
+      keys.forEach(key -> counts.count(entries.containsKey(key)));
     } catch (DataAccessException e) {
       usable = null;
-      return null;
     }
+    return entries;
   }
 
   @Scheduled(fixedDelay = 1000)
@@ -130,7 +134,7 @@ class ReplicaTier implements AutoCloseable {
       JdbcClient replica = JdbcClient.create(LimitedConnection.from(pool));
       if (replica
           .sql("select " + FOLLOWS)
-          .param(known.incarnation())
+          .param("space", known.incarnation())
           .query(Boolean.class)
           .single()) {
         usable = replica;

@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import java.time.Clock;
 import java.util.concurrent.atomic.AtomicIntegerArray;
+import org.springframework.stereotype.Component;
 
 /**
  * Codes that were just looked for and not found. They have a cache of their own, so a scanner
@@ -12,7 +13,8 @@ import java.util.concurrent.atomic.AtomicIntegerArray;
  * <p>A creation moves a counter that its key shares with a few others, and an absence counts only
  * while that counter is as it was before the lookup. That also voids a lookup still under way.
  */
-final class UnknownCodes {
+@Component
+public class UnknownCodes {
   private static final int CAPACITY = 10_000;
   private static final long LIFETIME_MILLIS = 500;
 
@@ -43,7 +45,8 @@ final class UnknownCodes {
         && Math.abs(clock.millis() - mark.millis()) < LIFETIME_MILLIS;
   }
 
-  void created(LinkKey key) {
+  /** Voids what is known of the key's absence. */
+  public void created(LinkKey key) {
     creations.incrementAndGet(stripe(key));
   }
 

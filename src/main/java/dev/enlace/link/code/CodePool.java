@@ -46,21 +46,34 @@ final class CodePool {
       } else if (collisions > 0) {
         free.removeAll(taken.takenAmong(free));
       }
-      for (int tries = 0, blocks = 1;
-          free.isEmpty();
-          tries++, blocks = Math.min(2 * blocks, MAX_SKIP)) {
-        if (tries == MAX_TRIES) {
-          throw IdGenerator.noFreeCode();
-        }
-        List<String> candidates = source.apply(blocks);
-        Set<String> used = taken.takenAmong(candidates);
-        candidates.stream()
-            .filter(code -> !used.contains(code) && !Codes.isReserved(code))
-            .forEach(free::add);
-      }
+      refillIfEmpty();
       return free.remove();
     } finally {
       lock.unlock();
+    }
+  }
+
+  void fill() {
+    acquire();
+    try {
+      refillIfEmpty();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private void refillIfEmpty() {
+    for (int tries = 0, blocks = 1;
+        free.isEmpty();
+        tries++, blocks = Math.min(2 * blocks, MAX_SKIP)) {
+      if (tries == MAX_TRIES) {
+        throw IdGenerator.noFreeCode();
+      }
+      List<String> candidates = source.apply(blocks);
+      Set<String> used = taken.takenAmong(candidates);
+      candidates.stream()
+          .filter(code -> !used.contains(code) && !Codes.isReserved(code))
+          .forEach(free::add);
     }
   }
 

@@ -56,6 +56,11 @@ public class IdGenerator {
     return strategy == Strategy.HASH ? hashed(destination, attempt) : pool.take(attempt);
   }
 
+  /** Has a block of codes ready, so that the next creation need not wait for one. */
+  public void prepare() {
+    pool.fill();
+  }
+
   /** A random code, whatever the strategy. */
   public String nextUnguessable(int attempt) {
     return unguessable.take(attempt);

@@ -86,7 +86,8 @@ final class PageReader {
   private List<StoredLink> byClicks(LinkQuery query, LinkQuery rest) {
     Ordering order = Ordering.CLICKS;
     long length = firstStretch();
-    if (query.isScattered() && expected(query) < length / GROWTH) {
+    // With fewer matches than this, a walk to the end of the page is longer than they are many.
+    if (query.isScattered() && expected(query) < length / 2) {
       return gathered(query, order);
     }
     // Left to itself, Postgres may gather many thousands of matches only to join them to the

@@ -10,6 +10,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.BeanUtils;
@@ -44,7 +45,11 @@ public final class SettingFields {
   private static final List<Method> READERS =
       Stream.of(LinkSettings.class.getRecordComponents())
           .map(RecordComponent::getAccessor)
+          // Or each call would check its caller's access.
+          .peek(Method::trySetAccessible)
           .toList();
+  private static final List<@Nullable Object> DEFAULT_VALUES =
+      IntStream.range(0, NAMES.size()).<@Nullable Object>mapToObj(i -> value(DEFAULTS, i)).toList();
   private static final Constructor<LinkSettings> CONSTRUCTOR =
       BeanUtils.getResolvableConstructor(LinkSettings.class);
 
@@ -80,9 +85,7 @@ public final class SettingFields {
   /** As {@link #from}, for values that have their settings' own types already. */
   public static LinkSettings ofTyped(Map<String, @Nullable Object> fields) {
     var values = new @Nullable Object[NAMES.size()];
-    Arrays.setAll(
-        values,
-        i -> fields.containsKey(NAMES.get(i)) ? fields.get(NAMES.get(i)) : value(DEFAULTS, i));
+    Arrays.setAll(values, i -> fields.getOrDefault(NAMES.get(i), DEFAULT_VALUES.get(i)));
     return BeanUtils.instantiateClass(CONSTRUCTOR, values);
   }
 
@@ -95,7 +98,7 @@ public final class SettingFields {
     var fields = new LinkedHashMap<String, @Nullable Object>();
     for (int i = 0; i < NAMES.size(); i++) {
       Object value = except.contains(NAMES.get(i)) ? null : value(settings, i);
-      if (value != null && !value.equals(value(DEFAULTS, i))) {
+      if (value != null && !value.equals(DEFAULT_VALUES.get(i))) {
         fields.put(NAMES.get(i), asJson(value));
       }
     }
@@ -121,7 +124,14 @@ public final class SettingFields {
 
   /** About how much heap the values take. */
   public static int bytesOf(LinkSettings settings) {
-    return bytesOf(chosen(settings, List.of()));
+    int bytes = OBJECT_BYTES;
+    for (int i = 0; i < NAMES.size(); i++) {
+      Object value = value(settings, i);
+      if (value != null && !value.equals(DEFAULT_VALUES.get(i))) {
+        bytes += Texts.bytesOf(NAMES.get(i)) + bytesOf(asJson(value));
+      }
+    }
+    return bytes;
   }
 
   private static int bytesOf(@Nullable Object value) {

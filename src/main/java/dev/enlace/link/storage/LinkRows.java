@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.enlace.identity.account.Ownership;
 import dev.enlace.link.cache.LinkKey;
+import dev.enlace.link.cache.Target;
 import dev.enlace.link.model.StoredLink;
 import dev.enlace.link.model.Takedown;
 import dev.enlace.link.settings.SettingColumns;
@@ -31,8 +32,14 @@ public final class LinkRows {
   public static final String WITH_TOTALS =
       "links l left join click_totals t on t.link_id = l.id and t.shard = l.shard";
 
-  /** For a visit, which needs no total. */
+  /** For {@link #read}, where the total does not matter. */
   public static final String WITHOUT_TOTAL = COLUMNS + ", 0 as clicks";
+
+  /** For {@link #readTarget}. */
+  public static final String TARGET_COLUMNS =
+      "id, version, owner, team_id, host, more_hosts, disabled_by is not null as disabled, deleted,"
+          + " "
+          + SettingColumns.NAMES;
 
   private LinkRows() {}
 
@@ -49,10 +56,10 @@ public final class LinkRows {
         new LinkKey(row.getInt("domain_id"), code),
         StoredLink.formerCodes(row.getString("code"), texts(row, "more_codes"), code),
         row.getInt("version"),
-        new Ownership(row.getString("owner"), row.getObject("team_id", Integer.class)),
+        ownership(row),
         requireNonNull(Timestamps.read(row, "created_at")),
         SettingColumns.read(row).settings(),
-        StoredLink.hosts(row.getString("host"), texts(row, "more_hosts")),
+        hosts(row),
         new Takedown(
             disabledBy == null ? null : Takedown.Authority.valueOf(disabledBy),
             row.getString("reason"),
@@ -61,6 +68,26 @@ public final class LinkRows {
             row.getBoolean("lacks_password")),
         row.getLong("clicks"),
         row.getLong("imported_clicks"));
+  }
+
+  /** Only what a visit needs. */
+  public static Target readTarget(ResultSet row) throws SQLException {
+    return new Target(
+        row.getLong("id"),
+        row.getInt("version"),
+        ownership(row),
+        hosts(row),
+        SettingColumns.read(row).settings(),
+        row.getBoolean("disabled"),
+        row.getBoolean("deleted"));
+  }
+
+  private static Ownership ownership(ResultSet row) throws SQLException {
+    return new Ownership(row.getString("owner"), row.getObject("team_id", Integer.class));
+  }
+
+  private static List<String> hosts(ResultSet row) throws SQLException {
+    return StoredLink.hosts(row.getString("host"), texts(row, "more_hosts"));
   }
 
   private static @Nullable List<String> texts(ResultSet row, String column) throws SQLException {

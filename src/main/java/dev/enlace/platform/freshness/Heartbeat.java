@@ -111,7 +111,7 @@ public class Heartbeat implements SmartLifecycle {
   }
 
   /** Whether requests that wait for Postgres are likely to pile up. */
-  boolean isSlow() {
+  public boolean isSlow() {
     return failing
         || roundTripMillis > SLOW_MILLIS
         || (asking && millisSinceAsking() > SLOW_MILLIS);

@@ -1,12 +1,17 @@
 package dev.enlace.platform.redis;
 
 import dev.enlace.platform.startup.UnusedParts;
+import io.lettuce.core.RedisFuture;
+import io.lettuce.core.cluster.api.async.RedisClusterAsyncCommands;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +21,7 @@ import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.env.Environment;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
+import org.springframework.data.redis.core.RedisCallback;
 import org.springframework.data.redis.core.StringRedisTemplate;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
@@ -73,6 +79,28 @@ public class SharedRedis {
       failures.incrementAndGet();
       return Optional.empty();
     }
+  }
+
+  /**
+   * Sends a command for each item, and only then waits for the answers. Spring's own pipelines open
+   * a connection each.
+   */
+  @SuppressWarnings("unchecked") // Spring gives Lettuce's commands no type.
+  public <T> void pipeline(
+      List<T> items,
+      BiFunction<RedisClusterAsyncCommands<byte[], byte[]>, T, RedisFuture<?>> command) {
+    RedisCallback<Boolean> all =
+        connection -> {
+          var commands =
+              (RedisClusterAsyncCommands<byte[], byte[]>) connection.getNativeConnection();
+          CompletableFuture.allOf(
+                  items.stream()
+                      .map(item -> command.apply(commands, item).toCompletableFuture())
+                      .toArray(CompletableFuture<?>[]::new))
+              .join();
+          return true;
+        };
+    call(template -> template.execute(all));
   }
 
   @Scheduled(fixedDelay = 1000)

@@ -57,6 +57,10 @@ public final class Texts {
 
   /** About how much heap a string takes. */
   public static int bytesOf(String text) {
-    return 40 + text.length() * (text.chars().allMatch(c -> c < 256) ? 1 : 2);
+    int bits = 0;
+    for (int i = 0; i < text.length(); i++) {
+      bits |= text.charAt(i);
+    }
+    return 40 + text.length() * (bits < 256 ? 1 : 2);
   }
 }

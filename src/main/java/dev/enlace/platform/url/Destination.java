@@ -35,6 +35,7 @@ public record Destination(String url, String host, int port, String rest) {
   private static final Pattern BARE_ADDRESS =
       Pattern.compile(
           "(?s)(?://)?(?:localhost|[\\p{L}\\p{M}\\p{N}_-]++(?:\\.[\\p{L}\\p{M}\\p{N}_-]++){1,20}+)(?::\\d++)?(?:[/?#].*)?");
+  private static final Pattern TWO_SCHEMES = Pattern.compile("(?i)https?://https?(?::/|//).*");
   private static final Pattern WITH_PATH = Pattern.compile("[^:]++://[^/?#]");
   private static final Pattern HOST_AND_PORT =
       Pattern.compile("(\\[.*]|[^:]*)(?::(.*))?", Pattern.DOTALL);
@@ -101,7 +102,7 @@ public record Destination(String url, String host, int port, String rest) {
    * host "https".
    */
   public static void requireOneScheme(String url, String field) {
-    if (url.matches("(?i)https?://https?(?::/|//).*")) {
+    if (TWO_SCHEMES.matcher(url).matches()) {
       throw invalid(field, "has https:// or http:// twice. Remove the first.");
     }
   }

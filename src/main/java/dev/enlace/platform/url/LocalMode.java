@@ -8,8 +8,8 @@ import org.springframework.core.env.MapPropertySource;
 import org.springframework.util.StringUtils;
 
 /**
- * With no base URL and no listen address, keeps the server on loopback, marks it as local, and lets
- * its codes count upwards.
+ * With no base URL and no listen address, keeps the server on loopback, marks it as local, lets its
+ * codes count upwards, and leaves out the warm-up.
  */
 class LocalMode implements EnvironmentPostProcessor {
   static final String SOURCE = "enlaceLocalMode";
@@ -28,7 +28,8 @@ class LocalMode implements EnvironmentPostProcessor {
           .getPropertySources()
           .addLast(
               new MapPropertySource(
-                  SOURCE + "Defaults", Map.of("enlace.codes.strategy", "counter")));
+                  SOURCE + "Defaults",
+                  Map.of("enlace.codes.strategy", "counter", "enlace.server.warm-up", "0")));
     }
   }
 }
