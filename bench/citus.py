@@ -14,7 +14,6 @@ from checker import new_url
 from cluster import front
 from faults import OUTAGE, judge, start_together
 from load import finish, report, start_wrk
-from long_tail import uniform_file
 from operations import command
 from scale import fill, timed
 from stack import ADMIN_KEY, UNPRIVILEGED, Enlace, Http, Postgres, Stack, run
@@ -85,10 +84,9 @@ def division(stack: Stack) -> None:
         return
     cluster = Cluster(stack, 1)
     node = Enlace(stack, cluster.coordinator.url, ENLACE_CACHE_MEMORY="0").start()
-    codes = uniform_file(stack, "uniform", LINKS)
 
     def load(seconds: int) -> str:
-        readers = start_wrk(node.port, "visits.lua", seconds, 8, codes, pause_ms=12)
+        readers = start_wrk(node.port, "first_visits.lua", seconds, 8, LINKS, "GET", 0, pause_ms=12)
         writers = start_wrk(node.port, "creations.lua", seconds, 2, ADMIN_KEY, pause_ms=40)
         reads, writes = finish(readers), finish(writers)
         node.settle(cluster.coordinator)

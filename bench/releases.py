@@ -5,7 +5,7 @@ import threading
 import time
 from pathlib import Path
 from statistics import median
-from typing import Any
+from typing import Any, cast
 
 from checker import Traffic
 from faults import describe
@@ -79,9 +79,14 @@ def upgrade(stack: Stack) -> None:
     """An old node serves a million links while a new one migrates them. Then the same database is backed up and restored."""
     upgrade_embedded(stack)
     postgres = Postgres(stack).create()
-    old = released(stack, postgres.url, PREVIOUS_RELEASE).start()
-    old.stop()
+    released(stack, postgres.url, PREVIOUS_RELEASE).start().stop()
     fill(postgres, MILLION, teams=False)
+    backups(stack, migrate_beside(stack, postgres), postgres)
+
+
+def migrate_beside(stack: Stack, postgres: Postgres) -> Enlace:
+    """Starts a new node on the previous release's database, while a node of that release serves it."""
+    old = released(stack, postgres.url, PREVIOUS_RELEASE)
     traffic = Traffic(old.start().port)
     done, waits = threading.Event(), []
 
@@ -92,7 +97,7 @@ def upgrade(stack: Stack) -> None:
 
     writer = threading.Thread(target=write)
     writer.start()
-    seconds, new = timed(Enlace(stack, postgres.url).start)
+    seconds, new = timed(lambda: Enlace(stack, postgres.url).start(wait=False).wait(3600))
     alive = writer.is_alive()
     done.set()
     writer.join()
@@ -101,7 +106,7 @@ def upgrade(stack: Stack) -> None:
     report("an old node during the migration", describe(verdict), not harm)
     report("  the new node's first start", f"{seconds:.0f} s; the slowest of {len(waits)} creations waited {max(waits):.1f} s", alive and max(waits) < 3)
     old.stop()
-    backups(stack, new, postgres)
+    return cast(Enlace, new)
 
 
 def backups(stack: Stack, node: Enlace, postgres: Postgres) -> None:

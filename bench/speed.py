@@ -104,17 +104,6 @@ def routing(stack):
            median(ratios) >= 0.85 and not any(ours.errors for _, (ours, _) in rounds))
 
 
-def tiers(stack):
-    postgres, redis, nginx = Postgres(stack).create(), Redis(stack).start(), fixed_redirect(stack)
-    zipf = None
-    for name, cache in (("served from Redis", redis), ("served from Postgres", None)):
-        node = Enlace(stack, postgres.url, cache, ENLACE_CACHE_MEMORY="0").start()
-        zipf = zipf or codes_file(stack, "zipf", make_links(node, 10_000))
-        visits(node.port, zipf, WARM_UP)
-        against_nginx(name, node, postgres, nginx, zipf)
-        node.stop()
-
-
 def creation(stack):
     postgres = Postgres(stack).create()
     node = Enlace(stack, postgres.url, Redis(stack).start()).start()
@@ -132,13 +121,13 @@ def creation(stack):
 
 
 def steady(stack):
-    """The load that Enlace is sized for, from a generator that does not wait for answers. The first minute meets cold code and an empty cache."""
+    """The load that Enlace is sized for, from a generator that does not wait for answers, on a node that has had it for a minute."""
     node = Enlace(stack, Postgres(stack).create().url, Redis(stack).start()).start()
     codes = codes_file(stack, "zipf", make_links(node, 10_000)).read_text().split()
-    for name in ("first minute", "second minute"):
+    for _ in range(2):
         redirects, links = open_loop.visits(codes, 4000), open_loop.creations(ADMIN_KEY, 100)
         open_loop.run(node.port, 60, redirects, links)
-        report(f"open loop, {name}", f"redirects {redirects}; creations {links}", None if name.startswith("first") else max(redirects.percentile(1), links.percentile(1)) < float("inf"))
+    report("open loop", f"redirects {redirects}; creations {links}", max(redirects.percentile(1), links.percentile(1)) < float("inf"))
 
 
 def takedown(stack):

@@ -16,6 +16,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 ADMIN_KEY = "benchmark-admin-key-0123456789"
+# A node has its default warm-up only where its first seconds are measured.
+WITH_WARM_UP = {"ENLACE_SERVER_WARM_UP": "15s"}
 os.environ["PATH"] = os.pathsep.join(
     [*os.environ.get("POSTGRES_BIN", "").split(), *sorted(glob.glob("/usr/lib/postgresql/*/bin"), reverse=True), os.environ["PATH"], "/usr/sbin"]
 )
@@ -87,8 +89,8 @@ class Server:
             )
         return self.wait() if wait else self
 
-    def wait(self):
-        until(lambda: self.process.poll() is not None or self.is_ready())
+    def wait(self, seconds=120):
+        until(lambda: self.process.poll() is not None or self.is_ready(), seconds)
         if self.process.poll() is not None:
             raise RuntimeError((self.folder / "log").read_text()[-3000:])
         return self
@@ -161,6 +163,9 @@ class Redis(Server):
     def command(self):
         return ["redis-server", "--port", self.port, "--bind", "127.0.0.1", "--save", ""]
 
+    def keys(self):
+        return int(run("redis-cli", "-p", self.port, "dbsize"))
+
 
 class Nginx(Server):
     def serve(self, http_block):
@@ -212,6 +217,7 @@ class Enlace(Server):
             "SERVER_ADDRESS": "127.0.0.1",
             "ENLACE_BASE_URL": "https://go.example",
             "ENLACE_ADMIN_KEY": ADMIN_KEY,
+            "ENLACE_SERVER_WARM_UP": "0",
             "SPRING_DATASOURCE_URL": postgres_url,
             "SPRING_DATASOURCE_USERNAME": "enlace",
             **({"SPRING_DATA_REDIS_URL": f"redis://127.0.0.1:{redis.port}"} if redis else {}),
