@@ -159,18 +159,18 @@ class ClickInbox {
             .list();
     long waiting = buckets.stream().mapToLong(Bucket::entries).sum();
     entries.put(kind, waiting);
+    // Totals cost by the page, so with many links it pays to let more of them share each.
+    long patience =
+        kind.patience.toSeconds() * (kind == Kind.TOTALS && waiting > 2 * ENTRIES_AT_ONCE ? 2 : 1);
     overdueSeconds.put(
-        kind,
-        buckets.isEmpty()
-            ? 0
-            : Math.max(0, buckets.get(0).ageSeconds() - kind.patience.toSeconds()));
+        kind, buckets.isEmpty() ? 0 : Math.max(0, buckets.get(0).ageSeconds() - patience));
     var groups = new ArrayList<List<Integer>>();
     long room = 0;
     for (Bucket bucket : buckets) {
       if (all
           || waiting <= FEW_ENTRIES
           || bucket.entries() >= ENTRIES_AT_ONCE
-          || bucket.ageSeconds() >= kind.patience.toSeconds()) {
+          || bucket.ageSeconds() >= patience) {
         if (bucket.entries() > room) {
           groups.add(new ArrayList<>());
           room = ENTRIES_AT_ONCE;

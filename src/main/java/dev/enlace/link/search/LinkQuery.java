@@ -225,11 +225,11 @@ public final class LinkQuery {
   LinkQuery leadingTo(String host) {
     conditions.add(UP);
     return and(
-        "l.id in (select l.id from (select cast(:host as text) collate \"C\" as host) b join links"
+        "l.id = any (array(select l.id from (select cast(:host as text) collate \"C\" as host) b join links"
             + " l on "
             + IN_BLOCK
             + " union all select id from links, unnest(more_hosts) h where more_hosts is not null"
-            + " and right('.' || h, length(:host) + 1) = '.' || :host)",
+            + " and right('.' || h, length(:host) + 1) = '.' || :host))",
         "host",
         host);
   }
@@ -245,8 +245,9 @@ public final class LinkQuery {
   private static String condition(Status status) {
     return switch (status) {
       case DELETED -> "l.deleted and l.points_to is null";
+      // As an array, since the planner takes a block to cover a ninth of all links.
       case DISABLED ->
-          "not l.deleted and l.id in (select id from links where disabled_by is not null union all"
+          "not l.deleted and l.id = any (array(select id from links where disabled_by is not null union all"
               + " select l.id from "
               + BLOCKS
               + " join links l on "
@@ -254,7 +255,7 @@ public final class LinkQuery {
               + " union all select id from links l where more_hosts is not null and exists (select"
               + " 1 from blocked_hosts) and "
               + MORE_IN_BLOCK
-              + ")";
+              + "))";
       case EXPIRED -> UP + " and l.expires_at <= :now";
       case SCHEDULED -> UNEXPIRED + " and l.starts_at > :now";
       case USED_UP -> STARTED + " and l.max_clicks is not null and t.clicks >= l.max_clicks";
