@@ -148,8 +148,8 @@ class Codes:
         return code(1 + rank * 7_368_787 % self.count)
 
 
-def fill(postgres, count, teams=True):
-    """Loads links in SQL and builds the indexes afterwards, which is far quicker than the API."""
+def fill(postgres, count, teams=True, expired=0):
+    """Loads links in SQL and builds the indexes afterwards, which is far quicker than the API. The last `expired` of them have expired."""
     indexes = postgres.sql("select indexname, indexdef from pg_indexes where tablename = 'links' and indexname !~ '_(pkey|key)$'").splitlines()
     digits = " || ".join(f"substr('{DIGITS}', 1 + n / {62**place} % 62, 1)" for place in range(4, -1, -1))
     word = f"('{{{','.join(WORDS)}}}'::text[])[1 + n / {{}} % {len(WORDS)}]"
@@ -157,9 +157,9 @@ def fill(postgres, count, teams=True):
     team = f", case when n <= {count // 4} then 1 when n % 1000 < 100 then 2 + n % 100 end" if teams else ""
     postgres.sql(f"""
         set maintenance_work_mem = '1GB'; drop index {", ".join(index.split("|")[0] for index in indexes)};
-        insert into links (domain_id, code, owner, long_url, host, title, tags, fingerprint, created_at{", team_id" if teams else ""})
+        insert into links (domain_id, code, owner, long_url, host, title, tags, fingerprint, expires_at, created_at{", team_id" if teams else ""})
         select 1, '10' || {digits}, 'admin', 'https://example.com/' || {one} || '/' || n || '?utm_source=' || {two}, 'example.com', {one} || ' ' || {two},
-          array[{two}], md5(n::text)::uuid, to_timestamp(1600000000 + n * 6){team} from generate_series(1, {count}) n;
+          array[{two}], md5(n::text)::uuid, case when n > {count - expired} then to_timestamp(1700000000 + n) end, to_timestamp(1600000000 + n * 6){team} from generate_series(1, {count}) n;
         {"; ".join(index.split("|")[1] for index in indexes)}; select setval('code_counter', {count + 1})""")
     postgres.sql("vacuum analyze")
     postgres.sql("checkpoint")
@@ -175,7 +175,7 @@ def member(node):
 
 
 def growth(stack):
-    for size in map(int, os.environ.get("BENCH_SIZES", "1000000 10000000").split()):
+    for size in map(int, os.environ.get("BENCH_SIZES", "1000000").split()):
         postgres, redis = Postgres(stack).create(), Redis(stack).start()
         Enlace(stack, postgres.url).start().stop()
         fill(postgres, size)

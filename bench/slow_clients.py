@@ -14,7 +14,7 @@ from typing import Optional
 import open_loop
 from load import make_links, report
 from slow_stores import AUTHORIZED, URL
-from stack import ADMIN_KEY, Enlace, Http, Postgres, Stack, until
+from stack import ADMIN_KEY, WITH_WARM_UP, Enlace, Http, Postgres, Stack, until
 
 Request = tuple[str, str, Optional[str]]
 
@@ -80,7 +80,7 @@ def beside(node: Enlace, hot: list[str], name: str, count: int, text: str, bound
 def started(stack: Stack) -> tuple[Enlace, list[str]]:
     """A warm node with a thousand of the largest links as its oldest."""
     resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
-    node = Enlace(stack, Postgres(stack).create().url).start()
+    node = Enlace(stack, Postgres(stack).create().url, **WITH_WARM_UP).start()
     assert node.api("POST", "/api/batch", [largest_link(n) for n in range(1000)])["created"] == 1000
     hot = make_links(node, 100)
     open_loop.run(node.port, SECONDS, open_loop.visits(hot, 4000), open_loop.creations(ADMIN_KEY, 100))

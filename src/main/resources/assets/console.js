@@ -120,6 +120,26 @@ for (const button of all("[data-copy]")) {
   });
 }
 
+// Says how guessable a form's choice of codes is, once the choice is in sight and whenever it changes.
+for (const note of all("[data-outlook]")) {
+  const fields = note.closest("form").elements;
+  let latest;
+  const show = async () => {
+    const { code_length, code_alphabet, domain = fields.host } = fields;
+    const query = (latest = new URLSearchParams({ domain: domain?.value ?? "", code_length: code_length.value, code_alphabet: code_alphabet.value }));
+    const said = await fetch(new URL(`../code-outlook?${query}`, import.meta.url), { redirect: "error" }).then((answer) => answer.json()).catch(() => ({}));
+    if (query !== latest) return;
+    note.textContent = said.text ?? "";
+    note.classList.toggle("error", !!said.warning);
+  };
+  new IntersectionObserver((seen, watcher) => {
+    if (!seen.some((entry) => entry.isIntersecting)) return;
+    watcher.disconnect();
+    show();
+  }).observe(fields.code_length);
+  for (const field of [fields.code_length, fields.code_alphabet, fields.domain]) field?.addEventListener("input", show);
+}
+
 // A list that is still filling is read again for two minutes.
 const filling = document.querySelector("[data-filling]");
 let rounds = filling ? 40 : 0;

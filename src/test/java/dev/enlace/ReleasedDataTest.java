@@ -105,6 +105,17 @@ class ReleasedDataTest {
     }
   }
 
+  @Test
+  void linksThatPeopleHadOpenedCountAsClicked() {
+    String people =
+        "select count(distinct link_id) from click_rollups where link_id > 0 and not bot";
+    assertThat(
+            node.database()
+                .count("select count(first_clicked_at) from click_totals where human_clicks > 0"))
+        .isPositive()
+        .isEqualTo(node.database().count(people));
+  }
+
   /** The POSTs among them are retries and reuses, which must return the old link. */
   @TestFactory
   Stream<DynamicTest> everyOldAnswerStillHolds() throws IOException {

@@ -46,10 +46,10 @@ class RollingUpgradeTest {
    * docs/contributing/README.md says what.
    */
   @Test
-  void everySettingIsOneThatThePreviousReleaseKnows() {
+  void everyGuardIsOneThatThePreviousReleaseKnows() {
     assertThat(SettingFields.TYPES.keySet())
         .containsExactly(
-            "long_url title tags starts_at expires_at max_clicks forward_query permanent rules split fallback_url forward_path password_hash"
+            "long_url title tags starts_at expires_at max_clicks forward_query permanent rules split fallback_url forward_path password_hash external_id metadata"
                 .split(" "));
     assertThat(Stream.of(Conditions.class.getRecordComponents()).map(RecordComponent::getName))
         .containsExactly("system device language country network query from until".split(" "));

@@ -48,6 +48,7 @@ class WalksIT {
     var bash = new ProcessBuilder("bash").directory(folder.toFile()).redirectErrorStream(true);
     bash.environment().put("PATH", java.getParent() + ":" + System.getenv("PATH"));
     bash.environment().put("SERVER_PORT", onFreePorts("8080"));
+    bash.environment().put("ENLACE_SERVER_WARM_UP", "1s");
     return bash.start();
   }
 

@@ -9,10 +9,15 @@ import dev.enlace.platform.freshness.Heartbeat;
 import dev.enlace.platform.limit.ConcurrencyLimit;
 import dev.enlace.platform.limit.RequestThreads;
 import dev.enlace.platform.postgres.ConnectionPool;
+import dev.enlace.platform.postgres.Timestamps;
 import dev.enlace.platform.problem.Problem;
+import java.sql.Types;
+import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
@@ -20,6 +25,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.SqlParameterValue;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
@@ -45,7 +51,11 @@ public class ClickLimits {
           + LinkSql.HAS_CLICKS_LEFT;
 
   private static final String SPEND =
-      "update click_totals t set clicks = clicks + 1 from " + ANY_LEFT;
+      "update click_totals t set clicks = clicks + 1, human_clicks = human_clicks + ?,"
+          + " first_clicked_at = least(first_clicked_at, ?), last_clicked_at ="
+          + " greatest(last_clicked_at, ?) from "
+          + ANY_LEFT
+          + " returning human_clicks";
 
   /**
    * A transaction's outcome. After a restart or failover its id may be another's, so it is unknown.
@@ -71,6 +81,7 @@ public class ClickLimits {
   private final ConcurrencyLimit threads;
   private final ConcurrencyLimit connections;
   private final ClickEvents events;
+  private final Clock clock;
 
   /** Visits to one link queue here and not on its row, where each would hold a connection. */
   private final List<ConcurrencyLimit> rows = Stream.generate(() -> limitOf(1)).limit(256).toList();
@@ -85,7 +96,9 @@ public class ClickLimits {
       ConnectionPool pool,
       RequestThreads threads,
       Tickets tickets,
-      ClickEvents events) {
+      ClickEvents events,
+      Clock clock) {
+    this.clock = clock;
     this.events = events;
     this.tickets = tickets;
     this.jdbc = jdbc;
@@ -98,7 +111,8 @@ public class ClickLimits {
   }
 
   /** Uses up one click, if one is left and the ticket has not just done so. */
-  public Verdict spend(LinkKey key, Target target, @Nullable UUID ticket) {
+  public Verdict spend(LinkKey key, Target target, boolean person, @Nullable UUID ticket) {
+    var click = Batch.Total.ofOne(ClickKey.of(key, target), person, clock);
     long linkId = target.id();
     long decidedBefore = doubtsDecided.get();
     var spent = new ArrayList<Spending>();
@@ -116,12 +130,7 @@ public class ClickLimits {
                               () ->
                                   requireNonNull(
                                       transaction.execute(
-                                          status ->
-                                              spendOne(
-                                                  ClickKey.of(key, target),
-                                                  ticket,
-                                                  spent,
-                                                  status))))));
+                                          status -> spendOne(click, ticket, spent, status))))));
     } catch (RuntimeException e) {
       spent.forEach(inDoubt::offer);
       throw e;
@@ -131,7 +140,8 @@ public class ClickLimits {
   }
 
   private Verdict spendOne(
-      ClickKey link, @Nullable UUID ticket, List<Spending> spent, TransactionStatus status) {
+      Batch.Total click, @Nullable UUID ticket, List<Spending> spent, TransactionStatus status) {
+    ClickKey link = click.link();
     if (ticket != null && tickets.isRepeat(link.linkId(), ticket)) {
       return Verdict.REPEATED;
     }
@@ -142,12 +152,25 @@ public class ClickLimits {
                 (row, n) ->
                     new Spending(link, row.getInt(1), ticket, row.getString(2), row.getString(3)))
             .single();
-    if (jdbc.sql(SPEND).params(link.linkId(), spending.shard()).update() == 0) {
+    var at =
+        new SqlParameterValue(
+            Types.TIMESTAMP_WITH_TIMEZONE,
+            click.humanClicks() == 0
+                ? null
+                : Timestamps.sql(Instant.ofEpochMilli(click.lastMillis())));
+    Optional<Long> humanClicks =
+        jdbc.sql(SPEND)
+            .params(click.humanClicks(), at, at, link.linkId(), spending.shard())
+            .query((row, n) -> row.getLong(1))
+            .optional();
+    if (humanClicks.isEmpty()) {
       status.setRollbackOnly();
       return Verdict.USED_UP;
     }
     spent.add(spending);
-    events.counted(List.of(new Batch.Total(link, 1)));
+    events.counted(
+        List.of(click),
+        click.isFirstOf(humanClicks.orElseThrow()) ? List.of(link.linkId()) : List.of());
     return Verdict.SPENT;
   }
 
@@ -211,7 +234,8 @@ public class ClickLimits {
                           + " and clicks > 0")
                   .params(doubt.link().linkId(), doubt.shard())
                   .update();
-              events.counted(List.of(new Batch.Total(doubt.link(), -1)));
+              // That a person opened the link stays true.
+              events.counted(List.of(new Batch.Total(doubt.link(), -1)), List.of());
             }
             decided.set(!fate.equals("in progress"));
           });

@@ -4,13 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.enlace.click.analytics.RollupCompaction;
 import dev.enlace.click.analytics.Rollups;
+import dev.enlace.link.model.HumanClicks;
 import dev.enlace.link.model.StoredClicks;
 import dev.enlace.platform.freshness.Heartbeat;
 import dev.enlace.platform.postgres.AdvisoryLock;
 import dev.enlace.platform.postgres.IndexLookups;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.scheduling.annotation.Scheduled;
@@ -31,7 +33,7 @@ class ClickMerger implements StoredClicks {
   private final ClickInbox inbox;
   private final Rollups rollups;
   private final RollupCompaction compaction;
-  private final ClickEvents events;
+
   private final Heartbeat heartbeat;
 
   ClickMerger(
@@ -42,7 +44,6 @@ class ClickMerger implements StoredClicks {
       ClickInbox inbox,
       Rollups rollups,
       RollupCompaction compaction,
-      ClickEvents events,
       Heartbeat heartbeat) {
     this.links = links;
     this.totals = totals;
@@ -51,7 +52,7 @@ class ClickMerger implements StoredClicks {
     this.inbox = inbox;
     this.rollups = rollups;
     this.compaction = compaction;
-    this.events = events;
+
     this.heartbeat = heartbeat;
   }
 
@@ -95,7 +96,7 @@ class ClickMerger implements StoredClicks {
       return false;
     }
     switch (kind) {
-      case TOTALS -> addTotals(parts.stream().flatMap(part -> part.totals().stream()).toList());
+      case TOTALS -> totals.add(parts.stream().flatMap(part -> part.totals().stream()).toList());
       case DETAILS -> {
         Map<ClickKey, Integer> shards =
             links.shardsOf(details.stream().map(Batch.Detail::link).toList());
@@ -111,17 +112,6 @@ class ClickMerger implements StoredClicks {
     return true;
   }
 
-  private void addTotals(List<Batch.Total> given) {
-    events.counted(
-        totals.add(
-            given.stream()
-                .collect(Collectors.toMap(Batch.Total::link, Batch.Total::clicks, Long::sum))
-                .entrySet()
-                .stream()
-                .map(sum -> new Batch.Total(sum.getKey(), sum.getValue()))
-                .toList()));
-  }
-
   /**
    * The link's clicks that are still in the inbox will not count. Its share of the sums there must
    * first go in, to be taken out.
@@ -135,5 +125,21 @@ class ClickMerger implements StoredClicks {
     }
     compaction.remove(linkId);
     links.reset(linkId);
+  }
+
+  @Override
+  public int addImported(Map<Long, HumanClicks> clicks) {
+    return totals.addImported(clicks);
+  }
+
+  @Override
+  public void bequeath(Set<Long> linkIds, Supplier<Map<Long, Heir>> heirs) {
+    AdvisoryLock.excludeMerges(jdbc);
+    rollups.bequeath(linkIds, heirs.get());
+  }
+
+  @Override
+  public void deleteTotals(Set<Long> linkIds) {
+    links.delete(linkIds);
   }
 }

@@ -20,7 +20,6 @@ import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
-import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.PropertyNamingStrategies;
 import tools.jackson.databind.json.JsonMapper;
@@ -31,7 +30,6 @@ final class ClickMessages {
   private static final JsonMapper JSON =
       JsonMapper.builder()
           .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
-          .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
           .changeDefaultNullHandling(usual -> JsonSetter.Value.construct(Nulls.FAIL, Nulls.FAIL))
           .build();
   private static final List<String> DIMENSIONS =
@@ -68,6 +66,10 @@ final class ClickMessages {
           breakdowns.retain(DIMENSIONS);
         }
       }
+      // They are for other readers, and would only fill the inbox.
+      json.findValues("link").stream()
+          .filter(ObjectNode.class::isInstance)
+          .forEach(link -> ((ObjectNode) link).remove(List.of("external_id", "metadata")));
       Batch batch = json.isObject() ? JSON.treeToValue(json, Batch.class) : null;
       return batch != null && isSound(batch) ? batch : null;
     } catch (JacksonException e) {
@@ -95,7 +97,7 @@ final class ClickMessages {
   }
 
   private static boolean isSound(Batch batch) {
-    return batch.totals().stream().allMatch(total -> isSound(total.link(), total.clicks()))
+    return batch.totals().stream().allMatch(ClickMessages::isSound)
         && batch.details().stream()
             .allMatch(
                 detail ->
@@ -103,6 +105,14 @@ final class ClickMessages {
                         && isSound(detail.link(), detail.unclassified())
                         && !detail.start().isBefore(Instant.EPOCH)
                         && detail.start().isBefore(Times.LATEST));
+  }
+
+  private static boolean isSound(Batch.Total total) {
+    return isSound(total.link(), total.clicks())
+        && isSound(total.link(), total.humanClicks())
+        && total.firstMillis() >= 0
+        && total.firstMillis() <= total.lastMillis()
+        && total.lastMillis() < Times.LATEST.toEpochMilli();
   }
 
   private static boolean isSound(ClickKey link, long clicks) {

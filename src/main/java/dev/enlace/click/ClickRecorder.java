@@ -2,18 +2,26 @@ package dev.enlace.click;
 
 import static java.util.Objects.requireNonNull;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.enlace.link.cache.LinkKey;
 import dev.enlace.link.cache.Target;
+import dev.enlace.link.visitor.Agent;
 import dev.enlace.link.visitor.Visit;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
 import org.springframework.stereotype.Component;
 
 /**
@@ -25,15 +33,38 @@ import org.springframework.stereotype.Component;
  */
 @Component
 public class ClickRecorder {
+  private static final int MAX_KNOWN_AGENTS = 2000;
+
+  /** Past this, further links wait without their labels. */
+  private static final long MAX_LABEL_BYTES = 16 << 20;
+
+  private static final int LINKS_PER_BATCH = 5000;
+  private static final int LABEL_BYTES_PER_BATCH = 2 << 20;
+
   private final int capacity;
+  private final boolean withLabels;
   private final Classifier classifier;
-  private final Map<ClickKey, Long> counts = new ConcurrentHashMap<>();
+  private final Clock clock;
+  private final Map<ClickKey, Batch.Total> counts = new ConcurrentHashMap<>();
+  private final Cache<String, Boolean> browsers =
+      Caffeine.newBuilder().maximumSize(MAX_KNOWN_AGENTS).executor(Runnable::run).build();
   private final LongAdder pending = new LongAdder();
+  private final AtomicLong labelBytes = new AtomicLong();
   private final Counter dropped;
   private final Counter written;
 
-  ClickRecorder(ClickSettings settings, Classifier classifier, MeterRegistry meters) {
+  /** Some totals, and whether others had to be left for the next batch. */
+  record Taken(List<Batch.Total> totals, boolean more) {}
+
+  ClickRecorder(
+      ClickSettings settings,
+      Classifier classifier,
+      ClickSink sink,
+      Clock clock,
+      MeterRegistry meters) {
     this.classifier = classifier;
+    this.clock = clock;
+    this.withLabels = sink.isPublic();
     this.capacity = settings.maxPendingLinks();
     this.dropped = meters.counter("enlace.clicks.dropped");
     this.written = meters.counter("enlace.clicks.written");
@@ -48,15 +79,31 @@ public class ClickRecorder {
    */
   public void record(LinkKey key, Target target, @Nullable String choice, Visit visit) {
     ClickKey link = ClickKey.of(key, target);
+    if (withLabels && labelBytes.get() < MAX_LABEL_BYTES) {
+      link = link.withLabels(target.settings().externalId(), target.settings().metadata());
+    }
     if (!target.limited()) {
       if (counts.size() >= capacity && !counts.containsKey(link)) {
         dropped.increment();
         return;
       }
       pending.increment();
-      counts.merge(link, 1L, Long::sum);
+      Batch.Total sum =
+          counts.merge(link, Batch.Total.ofOne(link, isPerson(visit), clock), Batch.Total::plus);
+      if (withLabels && sum.clicks() == 1) {
+        labelBytes.addAndGet(link.labelBytes());
+      }
     }
     classifier.offer(link, choice, visit);
+  }
+
+  /** As reports judge it. */
+  public boolean isPerson(Visit visit) {
+    String userAgent = visit.header(HttpHeaders.USER_AGENT);
+    return userAgent != null
+        && userAgent.length() <= Agent.MAX_LENGTH
+        && browsers.get(userAgent, text -> Agent.of(text).kind() == Agent.Kind.BROWSER)
+        && !visit.isPrefetch();
   }
 
   int waitingLinks() {
@@ -67,13 +114,20 @@ public class ClickRecorder {
     return pending.sum();
   }
 
-  /** Removes the counts of up to so many links. They stay pending until {@link #written}. */
-  List<Batch.Total> take(LongPredicate linkIds, int mostLinks) {
-    return counts.keySet().stream()
-        .filter(link -> linkIds.test(link.linkId()))
-        .limit(mostLinks)
-        .map(link -> new Batch.Total(link, requireNonNull(counts.remove(link))))
-        .toList();
+  /** Removes the counts of one batch's worth of links. They stay pending until {@link #written}. */
+  Taken take(LongPredicate linkIds) {
+    var totals = new ArrayList<Batch.Total>();
+    long bytes = 0;
+    Iterator<ClickKey> links = counts.keySet().iterator();
+    while (links.hasNext() && totals.size() < LINKS_PER_BATCH && bytes < LABEL_BYTES_PER_BATCH) {
+      ClickKey link = links.next();
+      if (linkIds.test(link.linkId())) {
+        totals.add(requireNonNull(counts.remove(link)));
+        bytes += link.labelBytes();
+      }
+    }
+    labelBytes.addAndGet(-bytes);
+    return new Taken(totals, links.hasNext());
   }
 
   void written(long clicks) {

@@ -19,7 +19,6 @@ class ClickWriter implements SmartLifecycle {
   private static final Logger log = LoggerFactory.getLogger(ClickWriter.class);
   private static final int STEPS = 5;
   private static final int FEW_LINKS = 500;
-  private static final int LINKS_PER_BATCH = 5000;
 
   private final ClickRecorder recorder;
   private final DetailWriter details;
@@ -69,12 +68,12 @@ class ClickWriter implements SmartLifecycle {
 
   private void write(LongPredicate due) {
     int left = recorder.waitingLinks();
-    List<Batch.Total> totals;
+    ClickRecorder.Taken taken;
     do {
-      totals = recorder.take(due, LINKS_PER_BATCH);
-      batches.send(totals, List.of());
-      left -= LINKS_PER_BATCH;
-    } while (totals.size() == LINKS_PER_BATCH && left > 0);
+      taken = recorder.take(due);
+      batches.send(taken.totals(), List.of());
+      left -= taken.totals().size();
+    } while (taken.more() && left > 0);
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.enlace.click;
 
 import dev.enlace.link.search.LinkSql;
 import dev.enlace.platform.postgres.IndexLookups;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +23,7 @@ import org.springframework.stereotype.Component;
 class CountedLinks {
   private record Total(int shard, @Nullable String linkKey) {
     boolean takes(ClickKey link) {
-      return linkKey == null || linkKey.equals(link.domainId() + "/" + link.code());
+      return linkKey == null || linkKey.equals(keyOf(link));
     }
   }
 
@@ -40,23 +41,21 @@ class CountedLinks {
     this.jdbc = jdbc;
   }
 
-  /** The shards of those links whose clicks count. */
-  Map<ClickKey, Integer> shardsOf(List<ClickKey> links) {
-    return shardsOf(
-        links,
-        jdbc.sql(
-                "select link_id, shard, link_key from click_totals where link_id = "
-                    + IndexLookups.ANY_ID)
-            .param(ids(links)));
+  static String keyOf(ClickKey link) {
+    return link.domainId() + "/" + link.code();
   }
 
-  /** Runs a statement that returns the id, shard and key of their totals, and goes by that. */
-  Map<ClickKey, Integer> shardsOf(List<ClickKey> links, JdbcClient.StatementSpec statement) {
+  /** The shards of those links whose clicks count. */
+  Map<ClickKey, Integer> shardsOf(List<ClickKey> links) {
     var totals = new HashMap<Long, Total>();
-    statement.query(
-        row -> {
-          totals.put(row.getLong(1), new Total(row.getInt(2), row.getString(3)));
-        });
+    jdbc.sql(
+            "select link_id, shard, link_key from click_totals where link_id = "
+                + IndexLookups.ANY_ID)
+        .param(ids(links))
+        .query(
+            row -> {
+              totals.put(row.getLong(1), new Total(row.getInt(2), row.getString(3)));
+            });
     var shards = new HashMap<ClickKey, Integer>();
     for (ClickKey link : links) {
       Total total = totals.get(link.linkId());
@@ -97,8 +96,16 @@ class CountedLinks {
 
   /** Zeroes the total. From now on the link's own row says which clicks count. */
   void reset(long linkId) {
-    jdbc.sql("update click_totals set clicks = 0, link_key = '' where link_id = ?")
+    jdbc.sql(
+            "update click_totals set clicks = 0, human_clicks = 0, first_clicked_at = null,"
+                + " last_clicked_at = null, link_key = '' where link_id = ?")
         .param(linkId)
+        .update();
+  }
+
+  void delete(Collection<Long> linkIds) {
+    jdbc.sql("delete from click_totals where link_id = " + IndexLookups.ANY_ID)
+        .param(linkIds.stream().mapToLong(Long::longValue).toArray())
         .update();
   }
 

@@ -152,6 +152,11 @@ class KafkaClicks implements ClickSink, SmartLifecycle {
   }
 
   @Override
+  public boolean isPublic() {
+    return true;
+  }
+
+  @Override
   public void accept(Batch batch) {
     if (partitions == 0) {
       throw new KafkaException("The topic has not been reached yet");

@@ -21,7 +21,9 @@ class PendingDetails {
   private static final long QUARTER_MILLIS = 15 * 60_000;
   private static final int MAX_NAMES = 100;
 
-  /** Weights are in names, of which one takes about 30 bytes. */
+  /** Weights are in names, of which one takes about so much. */
+  private static final int NAME_BYTES = 30;
+
   private static final int TALLY_WEIGHT = 15;
 
   private static final int MAX_WEIGHT = 600_000;
@@ -88,7 +90,7 @@ class PendingDetails {
       taken.add(
           tally.detail(
               slot.link(), Instant.ofEpochMilli(slot.quarter() * QUARTER_MILLIS), slot.bot()));
-      weight -= TALLY_WEIGHT + tally.size();
+      weight -= weightOf(slot) + tally.size();
       waitingClicks -= tally.clicks();
       entries.remove();
     }
@@ -100,8 +102,12 @@ class PendingDetails {
     if (tally == null && weight < MAX_WEIGHT) {
       tally = new NameCounts();
       tallies.put(slot, tally);
-      weight += TALLY_WEIGHT;
+      weight += weightOf(slot);
     }
     return tally;
+  }
+
+  private static int weightOf(Slot slot) {
+    return TALLY_WEIGHT + slot.link().labelBytes() / NAME_BYTES;
   }
 }

@@ -9,6 +9,7 @@ import dev.enlace.platform.problem.ErrorCode;
 import dev.enlace.platform.problem.Problem;
 import dev.enlace.platform.text.Folding;
 import java.text.Normalizer;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.springframework.util.function.SingletonSupplier;
@@ -53,6 +54,7 @@ final class GuestPolicy {
     if (Boolean.TRUE.equals(request.reuse())) {
       refuse("reuse");
     }
+    Optional.ofNullable(request.code().field()).ifPresent(GuestPolicy::refuse);
     if (request.customAlias() != null) {
       requirePlain(Codes.alias(request.customAlias()));
     }

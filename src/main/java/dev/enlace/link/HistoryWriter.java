@@ -2,9 +2,11 @@ package dev.enlace.link;
 
 import dev.enlace.identity.account.Actor;
 import dev.enlace.identity.account.Directory;
+import dev.enlace.link.cache.ChangeFeed;
 import dev.enlace.link.model.StoredLink;
 import dev.enlace.link.model.Takedown;
 import dev.enlace.link.settings.SettingFields;
+import dev.enlace.platform.postgres.IndexLookups;
 import dev.enlace.platform.postgres.Timestamps;
 import dev.enlace.platform.text.Times;
 import java.time.Clock;
@@ -54,8 +56,50 @@ class HistoryWriter {
   }
 
   void write(Actor actor, List<LinkChanges.Change> changes, @Nullable String reason) {
-    List<Entry> entries =
-        changes.stream().map(change -> between(change.before(), change.link())).toList();
+    insert(
+        actor,
+        changes.stream().map(change -> between(change.before(), change.link())).toList(),
+        reason);
+  }
+
+  /**
+   * For links whose rows are deleted. The one entry that each leaves is for the nodes alone, and
+   * has the negative of its id.
+   */
+  void replaceWithErasure(Actor actor, List<StoredLink> links) {
+    jdbc.sql("delete from link_history where link_id = " + IndexLookups.ANY_ID)
+        .param(links.stream().mapToLong(StoredLink::id).toArray())
+        .update();
+    insert(
+        actor,
+        links.stream()
+            .map(
+                link ->
+                    new Entry(
+                        -link.id(),
+                        link.version() + 1,
+                        link.key().domainId(),
+                        link.codes(),
+                        "erased",
+                        Map.of(),
+                        Map.of()))
+            .toList(),
+        null);
+  }
+
+  /** A node that has not seen such an entry has missed so many that it distrusts all its caches. */
+  void forgetOldErasures() {
+    jdbc.sql(
+            """
+            delete from link_history where link_id = any (array(
+              select link_id from link_history where link_id < 0 and xid < (select xid from link_history order by xid desc offset ? limit 1)
+              order by link_id desc limit 50000))
+            """)
+        .param(ChangeFeed.MAX_IN_A_POLL)
+        .update();
+  }
+
+  private void insert(Actor actor, List<Entry> entries, @Nullable String reason) {
     jdbc.sql(INSERT)
         .param(Timestamps.sql(Times.now(clock)))
         .param(actor.account() == null ? null : actor.name())

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.enlace.identity.account.Actor;
 import dev.enlace.identity.account.Ownership;
 import dev.enlace.link.cache.LinkKey;
+import dev.enlace.link.model.HumanClicks;
 import dev.enlace.link.model.StoredLink;
 import dev.enlace.link.model.TagChange;
 import dev.enlace.link.model.Takedown;
@@ -41,6 +42,9 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("NullAway.Init") // Hibernate fills the fields.
 class Link implements LinkEdits {
 
+  private static final String OF_ITS_TOTAL =
+      " from click_totals t where t.link_id = id and t.shard = shard)";
+
   @Id private long id;
   @PartitionKey private int shard;
   private int domainId;
@@ -74,9 +78,17 @@ class Link implements LinkEdits {
   private int countedSince;
   private long importedClicks;
 
-  @Formula(
-      "coalesce((select t.clicks from click_totals t where t.link_id = id and t.shard = shard), 0)")
+  @Formula("coalesce((select t.clicks" + OF_ITS_TOTAL + ", 0)")
   private long clicks;
+
+  @Formula("coalesce((select t.human_clicks" + OF_ITS_TOTAL + ", 0)")
+  private long humanClicks;
+
+  @Formula("(select t.first_clicked_at" + OF_ITS_TOTAL)
+  private @Nullable Instant firstClickedAt;
+
+  @Formula("(select t.last_clicked_at" + OF_ITS_TOTAL)
+  private @Nullable Instant lastClickedAt;
 
   protected Link() {}
 
@@ -112,6 +124,7 @@ class Link implements LinkEdits {
         StoredLink.hosts(host, moreHosts),
         takedown,
         clicks,
+        new HumanClicks(humanClicks, firstClickedAt, lastClickedAt),
         importedClicks);
   }
 
@@ -256,5 +269,8 @@ class Link implements LinkEdits {
     countedSince = version + 1;
     importedClicks = 0;
     clicks = 0;
+    humanClicks = 0;
+    firstClickedAt = null;
+    lastClickedAt = null;
   }
 }

@@ -14,6 +14,7 @@ import dev.enlace.link.storage.IdempotencyStore;
 import dev.enlace.platform.postgres.Failures;
 import dev.enlace.platform.problem.Problem;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.function.Function;
@@ -51,7 +52,8 @@ public class LinkBatches {
   }
 
   /**
-   * Plain requests share one statement. The rest, and those whose code was taken, go one by one.
+   * Plain requests share one statement. The rest, and those whose code or external id was taken, go
+   * one by one.
    *
    * @param reader gives the request in an item, or throws the {@link Problem} that it has
    * @param idempotencyKey covers each item at its place in the list
@@ -69,11 +71,14 @@ public class LinkBatches {
     var results = new Result[items.size()];
     var validatedLinks = new LinkedHashMap<LinkKey, ValidatedLink>();
     var places = new HashMap<LinkKey, Integer>();
+    var externalIds = new HashSet<String>();
     for (int i = 0; key == null && i < items.size(); i++) {
       try {
         NewLink request = reader.apply(items.get(i));
         ValidatedLink validated = policy.validate(request, actor);
-        if (!validated.mayReuse(request, actor, ids)) {
+        String externalId = validated.settings().externalId();
+        if (!validated.mayReuse(request, actor, ids)
+            && (externalId == null || externalIds.add(externalId))) {
           var link = new LinkKey(validated.domainId(), validated.code(ids, 0));
           validatedLinks.putIfAbsent(link, validated);
           places.putIfAbsent(link, i);

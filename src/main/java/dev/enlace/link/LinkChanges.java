@@ -9,6 +9,7 @@ import dev.enlace.link.cache.LinkKey;
 import dev.enlace.link.model.LinkStatuses;
 import dev.enlace.link.model.LinkView;
 import dev.enlace.link.model.StoredLink;
+import dev.enlace.link.storage.ExternalIds;
 import dev.enlace.platform.problem.ErrorCode;
 import dev.enlace.platform.problem.Problem;
 import jakarta.persistence.EntityManagerFactory;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.orm.jpa.JpaTransactionManager;
 import org.springframework.stereotype.Component;
+import org.springframework.transaction.support.TransactionCallback;
 import org.springframework.transaction.support.TransactionTemplate;
 import org.springframework.util.function.SingletonSupplier;
 
@@ -58,6 +60,7 @@ public class LinkChanges {
   private final LinkStatuses statuses;
   private final LinkCache cache;
   private final CodeLookup lookup;
+  private final ExternalIds externalIds;
   private final Supplier<TransactionTemplate> transaction;
 
   LinkChanges(
@@ -68,6 +71,7 @@ public class LinkChanges {
       LinkStatuses statuses,
       LinkCache cache,
       CodeLookup lookup,
+      ExternalIds externalIds,
       ObjectProvider<EntityManagerFactory> jpa) {
     this.links = links;
     this.statements = statements;
@@ -76,6 +80,7 @@ public class LinkChanges {
     this.statuses = statuses;
     this.cache = cache;
     this.lookup = lookup;
+    this.externalIds = externalIds;
     this.transaction =
         SingletonSupplier.of(
                 () -> new TransactionTemplate(new JpaTransactionManager(jpa.getObject())))
@@ -89,31 +94,26 @@ public class LinkChanges {
    */
   LinkView apply(Cause cause, LinkKey key, IntPredicate version, Consumer<Link> edit) {
     Committed done =
-        requireNonNull(
-            transaction
-                .get()
-                .execute(
-                    status -> {
-                      Link link = links.requireLocked(key);
-                      StoredLink before = link.stored();
-                      if (cause.actor().role() != Role.LINK_HOLDER
-                          || before.ownership().account() != null) {
-                        cause.actor().requireEditorOf(before.ownership());
-                      }
-                      if (!version.test(before.version())) {
-                        throw new Problem(
-                            ErrorCode.VERSION_MISMATCH,
-                            "The link has changed since you read it (If-Match). Read it again, and"
-                                + " repeat your change.");
-                      }
-                      edit.accept(link);
-                      record(
-                          cause,
-                          link.finishChange(before)
-                              ? List.of(new Change(before, link))
-                              : List.of());
-                      return new Committed(link.stored(), history.transactionId());
-                    }));
+        inTransaction(
+            status -> {
+              Link link = links.requireLocked(key);
+              StoredLink before = link.stored();
+              if (cause.actor().role() != Role.LINK_HOLDER
+                  || before.ownership().account() != null) {
+                cause.actor().requireEditorOf(before.ownership());
+              }
+              if (!version.test(before.version())) {
+                throw new Problem(
+                    ErrorCode.VERSION_MISMATCH,
+                    "The link has changed since you read it (If-Match). Read it again, and"
+                        + " repeat your change.");
+              }
+              edit.accept(link);
+              requireFreeExternalIds(List.of(new Change(before, link)));
+              record(
+                  cause, link.finishChange(before) ? List.of(new Change(before, link)) : List.of());
+              return new Committed(link.stored(), history.transactionId());
+            });
     // Also when nothing changed: this may be the retry of a change that another node made.
     for (LinkKey own : done.link().keys()) {
       cache.changed(own, done.link().version(), done.transactionId());
@@ -142,9 +142,36 @@ public class LinkChanges {
     var open = new HashSet<>(ids);
     int changed = 0;
     while (!open.isEmpty()) {
-      changed += requireNonNull(transaction.get().execute(status -> applyOnce(cause, open, edit)));
+      changed += inTransaction(status -> applyOnce(cause, open, edit));
     }
     return changed;
+  }
+
+  private <T> T inTransaction(TransactionCallback<T> work) {
+    try {
+      return requireNonNull(transaction.get().execute(work));
+    } catch (RuntimeException e) {
+      throw ExternalIds.isCauseOf(e)
+          ? Problem.inField(
+              ErrorCode.ALREADY_EXISTS,
+              "external_id",
+              "has just gone to another link of the same owner.")
+          : e;
+    }
+  }
+
+  private void requireFreeExternalIds(List<Change> changes) {
+    var gained = new ArrayList<ExternalIds.Key>();
+    for (Change change : changes) {
+      StoredLink after = change.link().stored();
+      ExternalIds.Key key = ExternalIds.Key.of(after.ownership(), after.settings());
+      if (key != null
+          && !key.equals(
+              ExternalIds.Key.of(change.before().ownership(), change.before().settings()))) {
+        gained.add(key);
+      }
+    }
+    externalIds.requireFree(gained);
   }
 
   /** Leaves in {@code open} the links that it could not write. */
@@ -159,6 +186,7 @@ public class LinkChanges {
         }
       }
     }
+    requireFreeExternalIds(changes);
     open.retainAll(changes.stream().map(change -> change.link().id()).collect(Collectors.toSet()));
     open.removeAll(statements.updateWhereUnchanged(changes.stream().map(Change::link).toList()));
     changes.removeIf(change -> open.contains(change.link().id()));

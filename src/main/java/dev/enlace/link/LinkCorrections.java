@@ -2,11 +2,11 @@ package dev.enlace.link;
 
 import dev.enlace.identity.account.Actor;
 import dev.enlace.link.cache.LinkKey;
-import dev.enlace.link.model.LinkStatuses;
 import dev.enlace.link.model.LinkView;
 import dev.enlace.link.model.StoredClicks;
 import dev.enlace.link.model.StoredLink;
 import dev.enlace.link.storage.IdempotencyStore;
+import java.util.Set;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
@@ -18,7 +18,7 @@ public class LinkCorrections {
   private final StoredClicks clicks;
   private final HistoryWriter history;
   private final IdempotencyStore idempotency;
-  private final LinkStatuses statuses;
+
   private final LinkPolicy policy;
 
   LinkCorrections(
@@ -26,10 +26,9 @@ public class LinkCorrections {
       StoredClicks clicks,
       HistoryWriter history,
       IdempotencyStore idempotency,
-      LinkStatuses statuses,
       LinkPolicy policy) {
     this.policy = policy;
-    this.statuses = statuses;
+
     this.changes = changes;
     this.clicks = clicks;
     this.history = history;
@@ -59,16 +58,22 @@ public class LinkCorrections {
   /** It takes no reason, which might hold the very thing to be erased. */
   public LinkView erase(Actor actor, LinkKey key, IntPredicate version) {
     actor.requireAdmin();
+    return erase(new LinkChanges.Cause(actor, null), key, version, () -> {});
+  }
+
+  /** {@code first} runs once the link is locked. */
+  LinkView erase(LinkChanges.Cause cause, LinkKey key, IntPredicate version, Runnable first) {
     return changes.apply(
-        new LinkChanges.Cause(actor, null),
+        cause,
         key,
         version,
         link -> {
+          first.run();
           StoredLink old = link.stored();
           if (!old.takedown().isErased()) {
-            link.erase(actor);
+            link.erase(cause.actor());
             history.removeValues(old.id());
-            idempotency.erase(statuses.view(link.stored()));
+            idempotency.erase(Set.of(old.id()));
             clicks.remove(old.id());
           }
         });

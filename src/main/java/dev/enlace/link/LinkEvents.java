@@ -12,6 +12,7 @@ import dev.enlace.platform.outbox.Event;
 import dev.enlace.platform.outbox.Outbox;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
 
@@ -67,7 +68,7 @@ class LinkEvents {
     StoredLink first = changes.get(0).link().stored();
     boolean erased = first.takedown().isErased();
     if (erased) {
-      outbox.erase(first.id());
+      outbox.erase(Set.of(first.id()));
     }
     boolean deleted =
         erased || (first.takedown().deleted() && !changes.get(0).before().takedown().deleted());

@@ -9,6 +9,7 @@ import dev.enlace.identity.account.Role;
 import dev.enlace.link.blocklist.BlockedHosts;
 import dev.enlace.link.cache.LinkKey;
 import dev.enlace.link.cache.Target;
+import dev.enlace.link.code.CodeChoice;
 import dev.enlace.link.code.Codes;
 import dev.enlace.link.domain.Domains;
 import dev.enlace.link.model.ImportedLink;
@@ -80,6 +81,10 @@ public class LinkPolicy {
     int domainId = domains.idOf(request.domain());
     String alias = alias(request.customAlias());
     paths.requireFreeCode(domainId, alias, valid.settings().forwardPath(), owner, actor);
+    String styling = request.code().checked().field();
+    if (alias != null && styling != null) {
+      throw Problem.invalid(styling, "is for a generated code. Leave it or custom_alias out.");
+    }
     return new ValidatedLink(
         domainId,
         alias,
@@ -91,6 +96,7 @@ public class LinkPolicy {
         Takedown.NONE,
         0,
         domains.ignoresCase(domainId),
+        domains.styleOn(domainId, request.code(), valid.settings().guardsItself()),
         ValidatedLink.fingerprint(
             domainId, owner, valid.settings(), request.settings().ttlSeconds()));
   }
@@ -122,6 +128,7 @@ public class LinkPolicy {
         takedown.with(takedown.disabledBy(), reason(takedown.reason())),
         requireNonNullElse(imported.clicks(), 0L),
         domains.ignoresCase(imported.domainId()),
+        domains.styleOn(imported.domainId(), CodeChoice.NONE, valid.settings().guardsItself()),
         ValidatedLink.fingerprint(imported.domainId(), owner, valid.settings(), null));
   }
 

@@ -6,6 +6,7 @@ import dev.enlace.identity.access.Passwords;
 import dev.enlace.identity.account.Actor;
 import dev.enlace.identity.account.Role;
 import dev.enlace.link.cache.LinkKey;
+import dev.enlace.link.cache.Target;
 import dev.enlace.link.code.Codes;
 import dev.enlace.link.code.IdGenerator;
 import dev.enlace.link.domain.Domains;
@@ -15,9 +16,11 @@ import dev.enlace.link.model.LinkStatuses;
 import dev.enlace.link.model.LinkView;
 import dev.enlace.link.model.NewLink;
 import dev.enlace.link.model.Resolution;
+import dev.enlace.link.model.Takedown;
 import dev.enlace.link.model.ValidatedLink;
 import dev.enlace.link.storage.IdempotencyStore;
 import dev.enlace.platform.limit.Waits;
+import dev.enlace.platform.problem.ErrorCode;
 import dev.enlace.platform.problem.Problem;
 import dev.enlace.platform.url.Destination;
 import io.micrometer.core.instrument.Counter;
@@ -46,6 +49,7 @@ public class LinkService {
   private final Counter collisions;
   private final LinkEvents events;
   private final LinkSecrets secrets;
+  private final LinkUpserts upserts;
 
   LinkService(
       LinkRepository links,
@@ -61,7 +65,9 @@ public class LinkService {
       TransactionTemplate transaction,
       MeterRegistry meters,
       LinkEvents events,
-      LinkSecrets secrets) {
+      LinkSecrets secrets,
+      LinkUpserts upserts) {
+    this.upserts = upserts;
     this.events = events;
     this.secrets = secrets;
     this.links = links;
@@ -123,7 +129,8 @@ public class LinkService {
     if (actor.role() != Role.LINK_HOLDER && actor.role() != Role.LOCAL) {
       return get(actor, key);
     }
-    if (actor.role() == Role.LINK_HOLDER && statements.findTarget(key).isEmpty()) {
+    if (actor.role() == Role.LINK_HOLDER
+        && statements.findTarget(key).filter(target -> !target.erased()).isEmpty()) {
       throw Actor.keyNeeded();
     }
     LinkView link = find(key);
@@ -159,7 +166,14 @@ public class LinkService {
   }
 
   private LinkView find(LinkKey key) {
-    return statuses.view(links.require(key).stored());
+    try {
+      return statuses.view(links.require(key).stored());
+    } catch (Problem absent) {
+      throw absent.code() == ErrorCode.NOT_FOUND
+              && statements.findTarget(key).filter(Target::erased).isPresent()
+          ? Takedown.erased()
+          : absent;
+    }
   }
 
   /** Returns only once the link is committed. */
@@ -202,6 +216,12 @@ public class LinkService {
               : grouped
                   .insert(new LinkKey(validated.domainId(), code), validated)
                   .map(id -> created(validated, code, id));
+      if (result.isEmpty()) {
+        result = upserts.update(actor, request, validated);
+        if (claim != null) {
+          result.ifPresent(creation -> idempotency.keep(claim, creation));
+        }
+      }
     }
     return result.orElseThrow();
   }

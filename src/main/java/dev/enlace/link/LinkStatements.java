@@ -10,9 +10,11 @@ import dev.enlace.link.model.Takedown;
 import dev.enlace.link.model.ValidatedLink;
 import dev.enlace.link.settings.SettingColumns;
 import dev.enlace.link.settings.SettingFields;
+import dev.enlace.link.storage.ExternalIds;
 import dev.enlace.link.storage.FoldedText;
 import dev.enlace.link.storage.KeyedSelect;
 import dev.enlace.link.storage.LinkRows;
+import dev.enlace.link.storage.RetiredCodes;
 import dev.enlace.platform.postgres.AdvisoryLock;
 import dev.enlace.platform.postgres.ConnectionPool;
 import dev.enlace.platform.postgres.Timestamps;
@@ -42,22 +44,25 @@ import tools.jackson.databind.json.JsonMapper;
 @Component
 public class LinkStatements {
   /**
-   * Ids follow the order given. Rows go in by key, so that two statements with keys in common
-   * cannot deadlock. On a domain that ignores case, a code is taken in all its spellings. Those in
-   * one statement are weeded out here, since on Citus no index sees them all.
+   * Ids follow the order given. Rows go in by external id and key, so that two statements with keys
+   * in common cannot deadlock. On a domain that ignores case, a code is taken in all its spellings.
+   * Those in one statement are weeded out here, since on Citus no index sees them all.
    */
   private static final String INSERT =
       """
       with inserted as (
         insert into links (case_folded, id, shard, caseless, %1$s) overriding system value
-        select distinct on (domain_id, fold_case(code) collate "C", case when not caseless then code end) caseless as case_folded, * from (
+        select * from (select distinct on (domain_id, fold_case(code) collate "C", case when not caseless then code end) caseless as case_folded, * from (
           select nextval('links_id_seq'), shard_of(code),
             case domain_id when 1 then (select ignore_case from domains where id = 1) else ignores_case(domain_id) end as caseless, %1$s
           from json_populate_recordset(null::links, convert_from(?, 'UTF8')::json)) r
-        where not caseless or not has_folded_spelling(domain_id, code)
-        order by domain_id, fold_case(code) collate "C", case when not caseless then code end, nextval
+        where (not caseless or not has_folded_spelling(domain_id, code))
+          and not ((select exists (select 1 from retired_codes)) and is_retired(domain_id, code))
+        order by domain_id, fold_case(code) collate "C", case when not caseless then code end, nextval) free
+        order by more_settings ->> 'external_id' collate "C", domain_id, fold_case(code) collate "C", code
         on conflict do nothing returning domain_id, code, id, shard, imported_clicks),
-      opened as (select open_shard_totals(array_agg(id), array_agg(imported_clicks), array_agg(shard), array_agg(domain_id || '/' || code))::text
+      opened as (select open_shard_totals(array_agg(id), array_agg(imported_clicks), array_agg(shard), array_agg(domain_id || '/' || code))::text,
+        refuse_retired(array_agg(domain_id), array_agg(code))::text
         from inserted),
       announced as (
         update revisions set revision = ?
@@ -94,7 +99,10 @@ public class LinkStatements {
   private final JdbcClient jdbc;
   private final ConnectionPool pool;
 
-  LinkStatements(JdbcClient jdbc, ConnectionPool pool) {
+  private final ExternalIds externalIds;
+
+  LinkStatements(JdbcClient jdbc, ConnectionPool pool, ExternalIds externalIds) {
+    this.externalIds = externalIds;
     this.pool = pool;
     this.jdbc = jdbc;
   }
@@ -107,7 +115,9 @@ public class LinkStatements {
     return jdbc.sql(
             "select "
                 + LinkRows.COLUMNS
-                + ", t.clicks from "
+                + ", "
+                + LinkRows.TOTALS
+                + " from "
                 + LinkRows.WITH_TOTALS
                 + " where "
                 + """
@@ -148,8 +158,8 @@ public class LinkStatements {
     return jdbc.sql(
             "select "
                 + LinkRows.WITHOUT_TOTAL
-                + " from links where owner = ? and (created_at, id) > (?, ?) order by"
-                + " created_at, id limit ?")
+                + " from links where owner = ? and points_to is null and (created_at, id) > (?, ?)"
+                + " order by created_at, id limit ?")
         .params(
             account,
             after == null ? OffsetDateTime.MIN : requireNonNull(Timestamps.sql(after.createdAt())),
@@ -163,7 +173,7 @@ public class LinkStatements {
     return Optional.ofNullable(findTargets(List.of(key)).get(key));
   }
 
-  /** Runs for every cache miss. A link's further code takes a second statement. */
+  /** Runs for every cache miss. A further code or an absent one takes a second statement. */
   Map<LinkKey, Target> findTargets(List<LinkKey> keys) {
     var targets = new HashMap<LinkKey, Target>();
     var firstKeys = new HashMap<LinkKey, LinkKey>();
@@ -179,6 +189,11 @@ public class LinkStatements {
             firstKeys.put(key, new LinkKey(key.domainId(), first));
           }
         });
+    List<LinkKey> absent =
+        keys.stream()
+            .filter(key -> !targets.containsKey(key) && !firstKeys.containsKey(key))
+            .toList();
+    RetiredCodes.among(pool.lookups(), absent).forEach(key -> targets.put(key, RetiredCodes.GONE));
     if (!firstKeys.isEmpty()) {
       Map<LinkKey, Target> links = findTargets(List.copyOf(firstKeys.values()));
       firstKeys.forEach((key, first) -> targets.computeIfAbsent(key, same -> links.get(first)));
@@ -186,10 +201,12 @@ public class LinkStatements {
     return targets;
   }
 
-  /** Inserts in one statement, and returns the ids of those whose key was free. */
+  /** Inserts in one statement, and returns the ids of those whose key and external id were free. */
   public Map<LinkKey, Long> insertWhereFree(Map<LinkKey, ValidatedLink> validatedLinks) {
-    return insert(
-        validatedLinks.entrySet().stream().map(link -> columns(link.getKey(), link.getValue())));
+    return externalIds.inserting(
+        validatedLinks,
+        free ->
+            insert(free.entrySet().stream().map(link -> columns(link.getKey(), link.getValue()))));
   }
 
   /** Makes a key lead to a link, and says whether it was free. */
@@ -208,6 +225,7 @@ public class LinkStatements {
                 Takedown.ERASED,
                 0,
                 false,
+                null,
                 UUID.randomUUID()));
     row.put("points_to", link.id());
     row.put("first_code", link.firstKey().code());

@@ -39,21 +39,18 @@ import tools.jackson.databind.json.JsonMapper;
 public class Exports {
   /** Scripts rely on this order, so later settings come after it. */
   private static final List<String> FIELDS =
-      Stream.concat(
+      Stream.of(
               Stream.of(
-                  ("short_code short_url long_url title tags created_at starts_at expires_at clicks"
-                          + " max_clicks forward_query permanent status disabled disabled_by reason"
-                          + " retired owner domain domain_root_url domain_not_found_url")
-                      .split(" ")),
-              Stream.of(
-                      SettingFields.TYPES.keySet().stream(),
-                      Stream.of("has_password"),
-                      DomainSettings.NONE.fields().keySet().stream()
-                          .filter(name -> !name.equals("anonymous"))
-                          .map(name -> "domain_" + name),
-                      Stream.of(
-                          "team", "deletion", "former_codes", "domain_anonymous", "lacks_password"))
-                  .flatMap(names -> names))
+                  """
+                  short_code short_url long_url title tags created_at starts_at expires_at clicks max_clicks forward_query permanent
+                  status disabled disabled_by reason retired owner domain domain_root_url domain_not_found_url rules split fallback_url
+                  forward_path password_hash has_password domain_expired_url domain_ignore_case domain_apple_app_site_association
+                  domain_asset_links team deletion former_codes domain_anonymous lacks_password human_clicks first_clicked_at last_clicked_at
+                  """
+                      .split("\\s+")),
+              SettingFields.TYPES.keySet().stream(),
+              DomainSettings.NONE.fields().keySet().stream().map(name -> "domain_" + name))
+          .flatMap(names -> names)
           .distinct()
           .toList();
 
@@ -138,7 +135,7 @@ public class Exports {
   private static @Nullable Object[] cells(LinkView link, Map<String, @Nullable Object> fields) {
     fields.put("tags", Cells.ofTags(link.settings().tags()));
     return fields.values().stream()
-        .map(value -> value instanceof Collection<?> items && items.isEmpty() ? null : value)
+        .map(value -> List.of().equals(value) || Map.of().equals(value) ? null : value)
         .map(
             value ->
                 value instanceof Collection<?> || value instanceof Map<?, ?>
@@ -164,6 +161,9 @@ public class Exports {
     fields.put("short_url", domain.shortUrl(link.key().code()));
     fields.put("created_at", link.createdAt());
     fields.put("clicks", link.clicks());
+    fields.put("human_clicks", link.people().humanClicks());
+    fields.put("first_clicked_at", link.people().firstClickedAt());
+    fields.put("last_clicked_at", link.people().lastClickedAt());
     fields.put("status", link.status().text());
     fields.put("disabled", takedown.isDisabled());
     fields.put("disabled_by", takedown.disabledBy() == null ? null : takedown.disabledBy().text());

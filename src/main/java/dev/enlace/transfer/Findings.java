@@ -100,16 +100,16 @@ final class Findings {
         ++rejected <= MAX_REJECTIONS);
   }
 
-  void add(Pending link, ImportResult result) {
-    long row = link.row().number();
-    if (dryRun && result.isUpdatable()) {
-      addChange(link, result);
-    }
-    if (result.outcome() == ImportResult.Outcome.TAKEN
-        || result.outcome() == ImportResult.Outcome.RETIRED) {
-
-      reject(
-          link.row(),
+  /** Why a stored link keeps the row out, or null. */
+  private static @Nullable Problem conflict(Pending link, ImportResult result) {
+    return switch (result.outcome()) {
+      case EXTERNAL_ID_TAKEN ->
+          Problem.inField(
+              ErrorCode.ALREADY_EXISTS,
+              "external_id",
+              "belongs to a link with another code, which is left as it is. Change one of the"
+                  + " two.");
+      case TAKEN, RETIRED ->
           new Problem(
               ErrorCode.ALIAS_TAKEN,
               "The code "
@@ -120,7 +120,19 @@ final class Findings {
                   + " Give this one another code."
                   + (result.isUpdatable()
                       ? " If it is the same link with a new destination, use mode=update."
-                      : "")));
+                      : ""));
+      default -> null;
+    };
+  }
+
+  void add(Pending link, ImportResult result) {
+    long row = link.row().number();
+    if (dryRun && result.isUpdatable()) {
+      addChange(link, result);
+    }
+    Problem conflict = conflict(link, result);
+    if (conflict != null) {
+      reject(link.row(), conflict);
       return;
     }
     switch (result.outcome()) {

@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -159,6 +160,22 @@ class KafkaTest {
                 .collect(Collectors.joining()))
         .contains("\"version\":1", "\"link_id\":1", "\"referrers\":{\"news.example\":", "1000001")
         .doesNotContain("127.0.0.1", "Mozilla", "private");
+  }
+
+  @Test
+  void totalsAndDetailsCarryTheOwnersLabels() {
+    String code =
+        node.admin().link(URL, "external_id", "order-7", "metadata", Map.of("shop", "north"));
+    visit(node, code, 1);
+    counted(code, 1);
+    assertThat(
+            kafka.messages(TOPIC).stream()
+                .map(ConsumerRecord::value)
+                .filter(text -> text.contains(code)))
+        .hasSize(2)
+        .allMatch(
+            text -> text.contains("\"external_id\":\"order-7\",\"metadata\":{\"shop\":\"north\"}"));
+    assertThat(node.admin().get("/urls/" + code).number("human_clicks")).isEqualTo(1);
   }
 
   @Test

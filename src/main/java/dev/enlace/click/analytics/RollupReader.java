@@ -80,7 +80,11 @@ record RollupReader(JdbcClient jdbc, LinkQuery links, Range range, Audience audi
               "r.link_id, sum(" + Range.CLICKS + ")::bigint",
               range,
               false,
-              " and " + audience.sql() + " group by 1 order by 2 desc, 1 limit " + TOP_LINKS)
+              // What erased links have left has ids below zero.
+              " and r.link_id > 0 and "
+                  + audience.sql()
+                  + " group by 1 order by 2 desc, 1 limit "
+                  + TOP_LINKS)
           .query(
               row -> {
                 clicks.put(row.getLong(1), row.getLong(2));

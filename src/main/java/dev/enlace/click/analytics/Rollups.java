@@ -2,6 +2,7 @@ package dev.enlace.click.analytics;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.enlace.link.model.StoredClicks;
 import dev.enlace.platform.postgres.IndexLookups;
 import dev.enlace.platform.postgres.Timestamps;
 import dev.enlace.platform.text.Times;
@@ -9,6 +10,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -34,6 +36,8 @@ public class Rollups {
 
   /** Names kept for each link, period and breakdown. */
   static final int MAX_NAMES = 50;
+
+  private static final int ROWS_BEQUEATHED_AT_ONCE = 500;
 
   /** Clicks of people or of bots on one link, in the quarter of an hour from {@code start}. */
   public record Clicks(
@@ -148,6 +152,38 @@ public class Rollups {
         .param(ALL_LINKS)
         .update();
     return own.size();
+  }
+
+  /** Adds each link's rows to those of its heir, if it has one, and deletes them. */
+  public void bequeath(Collection<Long> linkIds, Map<Long, StoredClicks.Heir> heirs) {
+    JdbcClient.StatementSpec takeSome =
+        jdbc.sql(
+                "delete from click_rollups where (link_id, starts_at, minutes, bot) in (select"
+                    + " link_id, starts_at, minutes, bot from click_rollups where link_id = "
+                    + IndexLookups.ANY_ID
+                    + " limit ?) returning *")
+            .params(linkIds.stream().mapToLong(Long::longValue).toArray(), ROWS_BEQUEATHED_AT_ONCE);
+    for (int taken = ROWS_BEQUEATHED_AT_ONCE; taken == ROWS_BEQUEATHED_AT_ONCE; ) {
+      var byLength = new HashMap<Integer, Map<Slot, Tally>>();
+      taken =
+          takeSome
+              .query(
+                  (row, n) -> {
+                    int minutes = row.getInt("minutes");
+                    Slot own = slot(row, minutes);
+                    StoredClicks.Heir heir = heirs.get(own.linkId());
+                    if (heir != null) {
+                      var slot = new Slot(heir.id(), heir.shard(), own.epochSecond(), own.bot());
+                      Map<Slot, Tally> tallies =
+                          byLength.computeIfAbsent(minutes, absent -> new HashMap<>());
+                      add(row, tallies.computeIfAbsent(slot, absent -> new Tally()), minutes);
+                    }
+                    return own;
+                  })
+              .list()
+              .size();
+      byLength.forEach((minutes, tallies) -> merge(tallies, minutes));
+    }
   }
 
   int delete(int minutes, Instant before, int mostRows) {

@@ -120,6 +120,7 @@ class ApiSecurity {
                         "/api/accounts/**",
                         "/api/teams/**",
                         "/api/audit",
+                        "/api/erasures/**",
                         "/api/webhooks/**",
                         "/api/blocked-hosts/**",
                         "/api/domains/**")

@@ -3,6 +3,7 @@ package dev.enlace.http.api;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.enlace.link.code.CodeChoice;
 import dev.enlace.link.model.LinkPatch;
 import dev.enlace.link.model.NewLink;
 import dev.enlace.link.settings.LinkSettings;
@@ -33,7 +34,9 @@ record LinkRequests(JsonMapper json) {
       @Nullable String customAlias,
       @Nullable String domain,
       @Nullable String team,
-      @Nullable Boolean reuse) {}
+      @Nullable Boolean reuse,
+      @Schema(minimum = "4", maximum = "64") @Nullable Integer codeLength,
+      @Schema(description = "base62, lowercase or unambiguous") @Nullable String codeAlphabet) {}
 
   @Schema(name = "LinkPatch")
   record PatchJson(
@@ -56,7 +59,9 @@ record LinkRequests(JsonMapper json) {
         given.customAlias(),
         given.domain(),
         given.team(),
-        given.reuse());
+        given.reuse(),
+        new CodeChoice(given.codeLength(), given.codeAlphabet()),
+        true);
   }
 
   /** A null clears its field. */

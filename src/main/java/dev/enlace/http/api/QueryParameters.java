@@ -8,7 +8,6 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.lang.reflect.Method;
 import java.lang.reflect.Parameter;
-import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +15,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.springdoc.core.annotations.ParameterObject;
 import org.springframework.beans.propertyeditors.CustomCollectionEditor;
+import org.springframework.jdbc.support.JdbcUtils;
 import org.springframework.web.bind.WebDataBinder;
 import org.springframework.web.bind.annotation.ControllerAdvice;
 import org.springframework.web.bind.annotation.InitBinder;
@@ -89,7 +89,7 @@ class QueryParameters implements WebMvcConfigurer, HandlerInterceptor {
         names.add(one.name().isEmpty() ? parameter.getName() : one.name());
       } else if (parameter.isAnnotationPresent(ParameterObject.class)) {
         Stream.of(parameter.getType().getRecordComponents())
-            .map(RecordComponent::getName)
+            .map(field -> JdbcUtils.convertPropertyNameToUnderscoreName(field.getName()))
             .forEach(names::add);
       }
     }

@@ -1,9 +1,11 @@
 package dev.enlace.http.api;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.enlace.identity.account.Actor;
 import dev.enlace.link.LinkSecrets;
 import dev.enlace.link.LinkService;
 import dev.enlace.link.model.Creation;
+import dev.enlace.link.model.HumanClicks;
 import dev.enlace.link.model.Idempotency;
 import dev.enlace.link.model.LinkJson;
 import dev.enlace.link.model.LinkView;
@@ -45,7 +47,8 @@ record UrlController(
     LinkRequests requests,
     LinkAnswers answers,
     LinkSecrets secrets) {
-  record Stats(String shortCode, long clicks, Instant createdAt) {}
+  record Stats(
+      String shortCode, long clicks, @JsonUnwrapped HumanClicks people, Instant createdAt) {}
 
   record LinkPage(List<LinkJson> items, @Nullable String nextCursor) {}
 
@@ -106,7 +109,7 @@ record UrlController(
       @PathVariable String code,
       @RequestParam(required = false) @Nullable String domain) {
     LinkView link = links.getForMaker(actor, links.keyOf(code, domain));
-    return new Stats(link.key().code(), link.clicks(), link.createdAt());
+    return new Stats(link.key().code(), link.clicks(), link.people(), link.createdAt());
   }
 
   @GetMapping("/{code}/qr")

@@ -3,6 +3,7 @@ package dev.enlace.http.console;
 import static java.util.Objects.requireNonNull;
 
 import dev.enlace.http.console.form.Form;
+import dev.enlace.http.console.form.MetadataField;
 import dev.enlace.http.console.form.TagsField;
 import dev.enlace.http.web.Argument;
 import dev.enlace.link.settings.SettingFields;
@@ -12,6 +13,7 @@ import java.beans.PropertyEditorSupport;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.support.JdbcUtils;
@@ -55,6 +57,7 @@ public class FormBinding implements WebMvcConfigurer {
     binder.registerCustomEditor(
         Instant.class, editor(text -> Times.parse(text.isBlank() ? null : text, "time")));
     binder.registerCustomEditor(List.class, editor(TagsField::read));
+    binder.registerCustomEditor(Map.class, editor(MetadataField::read));
     binder.registerCustomEditor(
         boolean.class,
         new PropertyEditorSupport() {

@@ -38,7 +38,7 @@ public record LinkFilter(
             .filters(
                 actor,
                 Selection.exactly(null, domain, owner, null),
-                new LinkSearch.Request(words, null, null, null, null, null, null))
+                LinkSearch.Request.of(words, null))
             .tagged(with.tags(), with.all())
             .notTagged(without.tags(), without.all())
             .createdBetween(from, through)

@@ -124,7 +124,7 @@ public class Listings {
               .sql(
                   "select "
                       + LinkSql.COLUMNS
-                      + ", t.clicks, "
+                      + ", "
                       + Visits.BOTS
                       + " as bots"
                       + TABLES

@@ -187,7 +187,7 @@ final class Operations {
     for (Event event : Event.values()) {
       String data =
           switch (event) {
-            case LINK_CREATED, LINK_UPDATED, LINK_DELETED -> "Link";
+            case LINK_CREATED, LINK_UPDATED, LINK_DELETED, LINK_FIRST_CLICK -> "Link";
             case LINK_CLICKS -> "ClickCounts";
             case IMPORT_FINISHED -> "ImportStatus";
           };

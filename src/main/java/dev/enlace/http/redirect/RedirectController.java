@@ -238,7 +238,8 @@ class RedirectController implements VisitHandler {
     UUID ticket = Tickets.parse(visit.form().get(VisitorPages.TICKET));
     boolean repeated;
     if (target.limited()) {
-      ClickLimits.Verdict verdict = limits.spend(link.key(), target, ticket);
+      ClickLimits.Verdict verdict =
+          limits.spend(link.key(), target, clicks.isPerson(visit), ticket);
       if (verdict == ClickLimits.Verdict.USED_UP) {
         return notActive(visit, address, link, Status.USED_UP, false);
       }

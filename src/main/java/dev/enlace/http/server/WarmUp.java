@@ -3,7 +3,6 @@ package dev.enlace.http.server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.enlace.identity.account.Actor;
-import dev.enlace.identity.account.Role;
 import dev.enlace.link.LinkService;
 import dev.enlace.link.cache.LinkKey;
 import dev.enlace.link.model.LinkView;
@@ -19,7 +18,6 @@ import java.net.URISyntaxException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -59,7 +57,7 @@ class WarmUp implements ApplicationRunner {
   private static final int SENDERS = 5;
 
   private static final int TIMEOUT_MILLIS = 5000;
-  private static final Actor NODE = new Actor("", Role.ADMIN, "", Set.of(), true, null);
+  private static final Actor NODE = Actor.inTheBackground("/warm-up");
 
   private final WarmUpRequests requests;
   private final LinkSearch search;

@@ -68,14 +68,8 @@ record ShlinkDomainController(DomainRegistry registry, Domains domains, ShortUrl
               + ": Enlace has one page for all that is not found.");
     }
     var settings =
-        new DomainSettings(
-            body.text(ROOT),
-            cleared ? null : given.isEmpty() ? present : given.get(0),
-            null,
-            false,
-            null,
-            null,
-            false);
+        DomainSettings.withPages(
+            body.text(ROOT), cleared ? null : given.isEmpty() ? present : given.get(0));
     Domain domain =
         id == null
             ? registry.add(actor, host, settings)

@@ -9,6 +9,7 @@ import dev.enlace.identity.account.Actor;
 import dev.enlace.link.LinkCorrections;
 import dev.enlace.link.LinkEditor;
 import dev.enlace.link.LinkService;
+import dev.enlace.link.code.CodeChoice;
 import dev.enlace.link.model.LinkPatch;
 import dev.enlace.link.model.LinkView;
 import dev.enlace.link.model.NewLink;
@@ -96,10 +97,7 @@ record ShortUrlController(
   @PostMapping
   Object create(Actor actor, Body body, HttpServletRequest request) {
     actor.requireCreator();
-    if (body.text("shortCodeLength") != null && body.text("customSlug") == null) {
-      throw Problem.invalid(
-          "shortCodeLength", "cannot be chosen: the server decides how long generated codes are.");
-    }
+
     if (body.text("pathPrefix") != null && body.text("customSlug") == null) {
       throw Problem.invalid("pathPrefix", "needs a customSlug: generated codes have no prefix.");
     }
@@ -113,13 +111,18 @@ record ShortUrlController(
                 .replace(' ', '-');
     String domain = body.text("domain");
     LinkSettings settings = ShortUrls.settings(body).values();
+    Long length = slug == null ? body.number("shortCodeLength") : null;
     var wanted =
         new NewLink(
             SettingsInput.all(settings),
             slug,
             ShortUrls.host(domain),
             null,
-            body.flag("findIfExists", false));
+            body.flag("findIfExists", false),
+            new CodeChoice(
+                length == null ? null : (int) Math.max(0, Math.min(length, Integer.MAX_VALUE)),
+                null),
+            false);
     LinkView link;
     try {
       link = links.create(actor, wanted, null).link();

@@ -29,6 +29,11 @@ public record Actor(
     return new Actor(name, role, null, Set.of(), false, null);
   }
 
+  /** For a node's own work, with an admin's rights and no links of its own. */
+  public static Actor inTheBackground(String name) {
+    return new Actor(name, Role.ADMIN, "", Set.of(), true, null);
+  }
+
   public boolean isAdmin() {
     return role == Role.ADMIN;
   }

@@ -91,6 +91,9 @@ public class BulkChanges {
     if (patch.alias() != null) {
       throw Problem.invalid("custom_alias", "belongs to one link. Rename them one at a time.");
     }
+    if (patch.settings().values().externalId() != null) {
+      throw Problem.invalid("external_id", "belongs to one link. Change them one at a time.");
+    }
     if (edits == change.delete()) {
       throw edits
           ? Problem.invalid("delete", "cannot go with another change. Send them apart.")

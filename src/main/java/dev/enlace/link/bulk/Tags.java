@@ -116,7 +116,7 @@ public class Tags {
         .list(
             actor,
             Selection.exactly(List.of(required(tag, "tag")), null, null, null),
-            new LinkSearch.Request(null, null, null, null, null, 1, null))
+            LinkSearch.Request.of(null, 1))
         .items()
         .isEmpty();
   }

@@ -21,9 +21,9 @@ import org.springframework.stereotype.Component;
  * table's storage: a clone, restore or promotion copies the data, but changes one of those.
  */
 @Component
-class ChangeFeed {
+public class ChangeFeed {
   /** Past this many changes between two polls, the node distrusts all that it has cached. */
-  static final int MAX_IN_A_POLL = 50_000;
+  public static final int MAX_IN_A_POLL = 50_000;
 
   /**
    * One row has the incarnation and the snapshot. Each branch below it is one scan of an index. A

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.enlace.link.settings.SettingFields;
 import dev.enlace.platform.limit.GroupedCalls;
 import dev.enlace.platform.redis.SharedRedis;
+import io.lettuce.core.SetArgs;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.HashMap;
@@ -90,10 +91,10 @@ class RedisTier implements AutoCloseable {
         (commands, write) ->
             write.entry() == null
                 ? commands.del(write.name().getBytes(UTF_8))
-                : commands.setex(
+                : commands.set(
                     write.name().getBytes(UTF_8),
-                    lifetime.toSeconds(),
-                    JsonMapper.shared().writeValueAsBytes(write.entry())));
+                    JsonMapper.shared().writeValueAsBytes(write.entry()),
+                    SetArgs.Builder.ex(lifetime)));
   }
 
   void remove(String incarnation, LinkKey key) {

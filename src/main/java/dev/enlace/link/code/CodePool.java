@@ -4,10 +4,12 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.enlace.platform.problem.Problem;
 import java.util.ArrayDeque;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 
 /**
@@ -25,11 +27,11 @@ final class CodePool {
   /** Gives one block of candidates, the last of the given number of blocks. */
   private final IntFunction<List<String>> source;
 
-  private final TakenCodes taken;
+  private final Function<Collection<String>, Set<String>> taken;
   private final ReentrantLock lock = new ReentrantLock();
   private final Deque<String> free = new ArrayDeque<>();
 
-  CodePool(IntFunction<List<String>> source, TakenCodes taken) {
+  CodePool(IntFunction<List<String>> source, Function<Collection<String>, Set<String>> taken) {
     this.source = source;
     this.taken = taken;
   }
@@ -44,7 +46,7 @@ final class CodePool {
       if (collisions >= COLLISIONS_IN_A_SHARED_BLOCK) {
         free.clear();
       } else if (collisions > 0) {
-        free.removeAll(taken.takenAmong(free));
+        free.removeAll(taken.apply(free));
       }
       refillIfEmpty();
       return free.remove();
@@ -70,9 +72,9 @@ final class CodePool {
         throw IdGenerator.noFreeCode();
       }
       List<String> candidates = source.apply(blocks);
-      Set<String> used = taken.takenAmong(candidates);
+      Set<String> used = taken.apply(candidates);
       candidates.stream()
-          .filter(code -> !used.contains(code) && !Codes.isReserved(code))
+          .filter(code -> !used.contains(code) && Codes.mayBeGenerated(code))
           .forEach(free::add);
     }
   }

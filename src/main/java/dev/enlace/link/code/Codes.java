@@ -34,6 +34,10 @@ public final class Codes {
     return RouteKind.ofSegment(segment).isReserved();
   }
 
+  static boolean mayBeGenerated(String code) {
+    return !isReserved(code) && !OffensiveWords.areIn(code);
+  }
+
   /** Whether a path without its first slash is the service's own, and so no link's. */
   public static boolean isOwnPath(String path) {
     int slash = path.indexOf('/');

@@ -1,26 +1,41 @@
 package dev.enlace.link.code;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.enlace.platform.problem.ErrorCode;
 import dev.enlace.platform.problem.Problem;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.nio.ByteBuffer;
 import java.security.SecureRandom;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.springframework.stereotype.Component;
 
 /**
- * Chooses the 7-character codes of new links. It offers only codes that were free when it looked;
- * the caller's insert has the last word, and after a collision the caller asks again.
+ * Chooses the codes of new links: 7 characters by the strategy, or at random in a chosen style. It
+ * offers only codes that were free when it looked; the caller's insert has the last word, and after
+ * a collision the caller asks again.
  */
 @Component
 public class IdGenerator {
   /** How often a caller should try before it gives up with {@link #noFreeCode}. */
   public static final int MAX_ATTEMPTS = 10;
+
+  /** Codes of a style are drawn so many at a time. */
+  private static final int STYLED_BLOCK = 250;
+
+  private static final int MAX_STYLED_POOLS = 100;
+
+  /** So many are tried to learn how crowded a length is. */
+  private static final int SAMPLE = 64;
+
+  private record StyleOn(int domainId, CodeStyle style) {}
 
   private final Strategy strategy;
   private final TakenCodes taken;
@@ -28,7 +43,12 @@ public class IdGenerator {
   private final CodePool pool;
   private final CodePool unguessable;
 
-  IdGenerator(CodeSettings settings, BlockCounter counter, TakenCodes taken) {
+  private final Cache<StyleOn, CodePool> styled =
+      Caffeine.newBuilder().maximumSize(MAX_STYLED_POOLS).executor(Runnable::run).build();
+  private final Counter lengthened;
+
+  IdGenerator(CodeSettings settings, BlockCounter counter, TakenCodes taken, MeterRegistry meters) {
+    this.lengthened = meters.counter("enlace.codes.lengthened");
     this.strategy = settings.strategy();
     this.taken = taken;
     Supplier<LongStream> drawn = () -> random.longs(BlockCounter.BLOCK, 0, Base62.COUNT_OF_SEVEN);
@@ -46,9 +66,10 @@ public class IdGenerator {
                                       counter.permutationKey(), Base62.COUNT_OF_SEVEN)));
           case RANDOM, HASH -> blocks -> Optional.empty();
         };
-    this.unguessable = new CodePool(blocks -> codes(drawn.get()), taken);
+    this.unguessable = new CodePool(blocks -> codes(drawn.get()), taken::takenAmong);
     // A burst that outruns the counter's horizon gets random codes, and does not wait.
-    this.pool = new CodePool(blocks -> codes(counted.apply(blocks).orElseGet(drawn)), taken);
+    this.pool =
+        new CodePool(blocks -> codes(counted.apply(blocks).orElseGet(drawn)), taken::takenAmong);
   }
 
   /** A code for the destination. The first attempt is number 0. */
@@ -66,20 +87,32 @@ public class IdGenerator {
     return unguessable.take(attempt);
   }
 
-  /**
-   * A random code in lower case, for a domain that ignores case: the counter would offer long runs
-   * that differ by case alone. One that must not be guessed is longer, to make up for fewer digits.
-   */
-  public String nextInLowerCase(boolean unguessable) {
-    String code;
-    do {
-      code =
-          random
-              .ints(unguessable ? 9 : 7, 0, 36)
-              .mapToObj(digit -> Integer.toString(digit, 36))
-              .collect(Collectors.joining());
-    } while (Codes.isReserved(code));
+  /** A random code of the style, or a longer one if the domain has few of those left. */
+  public String nextIn(CodeStyle style, int domainId, int attempt) {
+    String code = styled.get(new StyleOn(domainId, style), this::poolOf).take(attempt);
+    if (code.length() > style.length()) {
+      lengthened.increment();
+    }
     return code;
+  }
+
+  /** The style itself, or the next longer one of which about half or more is free. */
+  public CodeStyle withRoom(CodeStyle style, int domainId) {
+    CodeStyle roomy = style;
+    while (taken.takenOn(domainId, draw(roomy, SAMPLE)).size() > SAMPLE / 2) {
+      roomy = roomy.longer();
+    }
+    return roomy;
+  }
+
+  private CodePool poolOf(StyleOn kind) {
+    return new CodePool(
+        blocks -> draw(withRoom(kind.style(), kind.domainId()), STYLED_BLOCK),
+        codes -> taken.takenOn(kind.domainId(), codes));
+  }
+
+  private List<String> draw(CodeStyle style, int count) {
+    return Stream.generate(() -> style.draw(random)).distinct().limit(count).toList();
   }
 
   /** Whether a repeated request should get its first link unless it says otherwise. */
@@ -97,7 +130,7 @@ public class IdGenerator {
     for (int tries = attempt; tries < attempt + MAX_ATTEMPTS; tries++) {
       String salted = tries == 0 ? destination : destination + " " + random.nextLong();
       String code = Base62.sevenDigits(ByteBuffer.wrap(DigestUtils.sha256(salted)).getLong());
-      if (!Codes.isReserved(code) && taken.takenAmong(List.of(code)).isEmpty()) {
+      if (Codes.mayBeGenerated(code) && taken.takenAmong(List.of(code)).isEmpty()) {
         return code;
       }
     }

@@ -3,8 +3,10 @@ package dev.enlace.link.code;
 import java.util.Collection;
 import java.util.Set;
 
-/** The generator's view of the stored links. */
+/** Knows which codes have a link, or have had one. */
 public interface TakenCodes {
-  /** Those of the candidates that any link on any domain has, or once had. */
+  /** Those of the candidates that are taken on any domain. */
   Set<String> takenAmong(Collection<String> candidates);
+
+  Set<String> takenOn(int domainId, Collection<String> candidates);
 }

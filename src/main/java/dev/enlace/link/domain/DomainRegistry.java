@@ -3,6 +3,7 @@ package dev.enlace.link.domain;
 import dev.enlace.identity.account.Actor;
 import dev.enlace.identity.audit.Audit;
 import dev.enlace.link.blocklist.BlockedHosts;
+import dev.enlace.link.code.CodeChoice;
 import dev.enlace.platform.freshness.Heartbeat;
 import dev.enlace.platform.postgres.ReadOnlyQueries;
 import dev.enlace.platform.problem.ErrorCode;
@@ -11,6 +12,7 @@ import dev.enlace.platform.url.BaseUrl;
 import dev.enlace.platform.url.Destination;
 import dev.enlace.platform.url.Hosts;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -254,6 +256,7 @@ public class DomainRegistry {
   }
 
   private DomainSettings checked(DomainSettings given, String host, String root) {
+    CodeChoice codes = given.codeChoice().checked();
     return new DomainSettings(
         page(given.rootUrl(), "root_url", host, root),
         page(given.notFoundUrl(), "not_found_url", host, root),
@@ -261,7 +264,22 @@ public class DomainRegistry {
         given.ignoreCase(),
         appFile(given.appleAppSiteAssociation(), "apple_app_site_association", false, host),
         appFile(given.assetLinks(), "asset_links", true, host),
-        given.anonymous());
+        given.anonymous(),
+        codes.length(),
+        codes.alphabet(),
+        lifetime(given.eraseExpiredAfter()));
+  }
+
+  /** The unit is required: a bare number would leave in doubt how soon links are lost. */
+  private static @Nullable String lifetime(@Nullable String typed) {
+    if (typed == null || typed.isBlank()) {
+      return null;
+    }
+    String text = typed.strip().toLowerCase(Locale.ROOT);
+    if (!text.matches("\\d{1,5}[dh]")) {
+      throw Problem.invalid("erase_expired_after", "must be days or hours, such as 30d or 12h.");
+    }
+    return text;
   }
 
   private @Nullable AppFile appFile(

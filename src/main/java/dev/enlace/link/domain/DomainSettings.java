@@ -1,5 +1,7 @@
 package dev.enlace.link.domain;
 
+import dev.enlace.link.code.CodeChoice;
+import io.swagger.v3.oas.annotations.media.Schema;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
@@ -13,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param notFoundUrl where a visit with an unknown code is sent
  * @param expiredUrl where an expired or used-up link leads, unless it has a fallback of its own
  * @param anonymous whether it takes links without a key, where the server does
+ * @param eraseExpiredAfter how long its links stay once they have expired
  */
 public record DomainSettings(
     @Nullable String rootUrl,
@@ -21,9 +24,21 @@ public record DomainSettings(
     boolean ignoreCase,
     @Nullable AppFile appleAppSiteAssociation,
     @Nullable AppFile assetLinks,
-    boolean anonymous) {
-  public static final DomainSettings NONE =
-      new DomainSettings(null, null, null, false, null, null, false);
+    boolean anonymous,
+    @Schema(minimum = "4", maximum = "64") @Nullable Integer codeLength,
+    @Schema(description = "base62, lowercase or unambiguous") @Nullable String codeAlphabet,
+    @Schema(example = "30d") @Nullable String eraseExpiredAfter) {
+  public static final DomainSettings NONE = withPages(null, null);
+
+  /** With nothing else set. */
+  public static DomainSettings withPages(@Nullable String rootUrl, @Nullable String notFoundUrl) {
+    return new DomainSettings(
+        rootUrl, notFoundUrl, null, false, null, null, false, null, null, null);
+  }
+
+  CodeChoice codeChoice() {
+    return new CodeChoice(codeLength, codeAlphabet);
+  }
 
   /** The values by their names in JSON and in the table. A file is its text. */
   public Map<String, @Nullable Object> fields() {
@@ -37,6 +52,9 @@ public record DomainSettings(
         appleAppSiteAssociation == null ? null : appleAppSiteAssociation.json());
     fields.put("asset_links", assetLinks == null ? null : assetLinks.json());
     fields.put("anonymous", anonymous);
+    fields.put("code_length", codeLength);
+    fields.put("code_alphabet", codeAlphabet);
+    fields.put("erase_expired_after", eraseExpiredAfter);
     return fields;
   }
 
@@ -48,6 +66,9 @@ public record DomainSettings(
         row.getBoolean("ignore_case"),
         AppFile.of(row.getString("apple_app_site_association")),
         AppFile.of(row.getString("asset_links")),
-        row.getBoolean("anonymous"));
+        row.getBoolean("anonymous"),
+        row.getObject("code_length", Integer.class),
+        row.getString("code_alphabet"),
+        row.getString("erase_expired_after"));
   }
 }

@@ -1,5 +1,7 @@
 package dev.enlace.link.domain;
 
+import dev.enlace.link.code.CodeChoice;
+import dev.enlace.link.code.CodeStyle;
 import dev.enlace.link.code.Codes;
 import dev.enlace.platform.freshness.Heartbeat;
 import dev.enlace.platform.freshness.Revisions;
@@ -80,6 +82,13 @@ public class Domains {
   public boolean ignoresCase(int id) {
     Row row = known.byId().get(id);
     return row != null && row.settings().ignoreCase();
+  }
+
+  /** The style of a new link's code, as {@link CodeChoice#over} gives it. It costs no I/O. */
+  public @Nullable CodeStyle styleOn(int id, CodeChoice asked, boolean secret) {
+    Row row = known.byId().get(id);
+    DomainSettings settings = row == null ? DomainSettings.NONE : row.settings();
+    return asked.over(settings.codeChoice(), settings.ignoreCase(), secret);
   }
 
   public Domain byId(int id) {

@@ -57,6 +57,14 @@ public final class ImportCandidates {
       return validated.alias();
     }
 
+    /** Whether it would take that key. It must have a code. */
+    boolean hasKey(LinkKey other) {
+      return validated.caseless()
+          ? other.domainId() == validated.domainId()
+              && Codes.foldCase(other.code()).equals(Codes.foldCase(key().code()))
+          : other.equals(key());
+    }
+
     LinkKey key() {
       return new LinkKey(validated.domainId(), requireNonNull(validated.alias()));
     }
@@ -116,7 +124,8 @@ public final class ImportCandidates {
                 imported.createdAt(),
                 limited ? written.row() : null)
             : now;
-    return new Candidate(imported, link.withFingerprint(now), repeat(now, link), former);
+    UUID identity = link.externalKey() == null ? now : Digests.of(link.externalKey());
+    return new Candidate(imported, link.withFingerprint(now), repeat(identity, link), former);
   }
 
   private static UUID fingerprint(

@@ -2,15 +2,18 @@ package dev.enlace.link.imports;
 
 import dev.enlace.link.imports.ImportCandidates.Candidate;
 import dev.enlace.link.model.StoredLink;
+import dev.enlace.link.storage.ExternalIds;
 import dev.enlace.link.storage.LinkRows;
 import dev.enlace.platform.postgres.IndexLookups;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
@@ -20,7 +23,9 @@ class ImportLookups {
   private static final String SELECT =
       "select k.n, "
           + LinkRows.COLUMNS
-          + ", fingerprint, coalesce(t.clicks, 0) as clicks from "
+          + ", fingerprint, "
+          + LinkRows.TOTALS
+          + " from "
           + LinkRows.WITH_TOTALS
           + " join unnest(:places, :ids) k (n, wanted) on l.id = k.wanted";
 
@@ -57,7 +62,10 @@ class ImportLookups {
   private final JdbcClient jdbc;
   private final IndexLookups probes;
 
-  ImportLookups(JdbcClient jdbc, IndexLookups probes) {
+  private final ExternalIds externalIds;
+
+  ImportLookups(JdbcClient jdbc, IndexLookups probes, ExternalIds externalIds) {
+    this.externalIds = externalIds;
     this.jdbc = jdbc;
     this.probes = probes;
   }
@@ -66,7 +74,7 @@ class ImportLookups {
   Map<Integer, Match> find(List<Candidate> links) {
     return probes.run(
         () -> {
-          var ids = new TreeMap<Integer, Long>();
+          Map<Integer, Long> ids = byExternalId(links);
           (links.get(0).code() != null
                   ? jdbc.sql(BY_CODE)
                       .param(links.stream().mapToInt(link -> link.validated().domainId()).toArray())
@@ -91,6 +99,24 @@ class ImportLookups {
                   });
           return ids.isEmpty() ? Map.of() : read(ids, removedClicks(links, ids));
         });
+  }
+
+  /** A match by code or fingerprint replaces one of these. */
+  private Map<Integer, Long> byExternalId(List<Candidate> links) {
+    List<ExternalIds.@Nullable Key> keys =
+        links.stream()
+            .<ExternalIds.@Nullable Key>map(link -> link.validated().externalKey())
+            .toList();
+    Map<ExternalIds.Key, Long> found =
+        externalIds.linkIds(keys.stream().filter(Objects::nonNull).toList());
+    var ids = new TreeMap<Integer, Long>();
+    for (int i = 0; i < keys.size(); i++) {
+      Long id = found.get(keys.get(i));
+      if (id != null) {
+        ids.put(i, id);
+      }
+    }
+    return ids;
   }
 
   private Map<Long, Long> removedClicks(List<Candidate> links, Map<Integer, Long> ids) {

@@ -112,6 +112,10 @@ class ImportMatches {
       Actor actor, Candidate candidate, Match match, boolean update) {
     StoredLink stored = match.link();
     Takedown wanted = candidate.validated().takedown();
+    String code = candidate.code();
+    if (code != null && stored.keys().stream().noneMatch(candidate::hasKey)) {
+      return ImportResult.of(Outcome.EXTERNAL_ID_TAKEN, 0);
+    }
     if (stored.takedown().isErased() || wanted.isErased()) {
       return ImportResult.of(
           stored.takedown().isErased()

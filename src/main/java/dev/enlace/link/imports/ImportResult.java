@@ -53,6 +53,8 @@ public record ImportResult(
      * Its code belongs to another link. With differences, an update would take that for the same.
      */
     TAKEN,
+    /** Its external id belongs to a link with another code. */
+    EXTERNAL_ID_TAKEN,
     /** Its code belonged to another link, which was deleted. */
     RETIRED
   }

@@ -11,7 +11,11 @@ import dev.enlace.link.code.IdGenerator;
 import dev.enlace.link.imports.ImportCandidates.Candidate;
 import dev.enlace.link.imports.ImportResult.Outcome;
 import dev.enlace.link.model.Digests;
+import dev.enlace.link.model.HumanClicks;
+import dev.enlace.link.model.StoredClicks;
 import dev.enlace.link.model.ValidatedLink;
+import dev.enlace.link.storage.ExternalIds;
+import dev.enlace.link.storage.RetiredCodes;
 import dev.enlace.platform.postgres.IndexLookups;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -26,7 +30,9 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 import org.springframework.stereotype.Service;
@@ -47,6 +53,7 @@ public class LinkImports implements AutoCloseable {
   private final CodeLookup lookup;
   private final JdbcClient jdbc;
   private final IndexLookups probes;
+  private final StoredClicks clicks;
   private final Counter creations;
 
   /** Each import waits for its own half, so the queue is no longer than the number of imports. */
@@ -61,7 +68,9 @@ public class LinkImports implements AutoCloseable {
       CodeLookup lookup,
       JdbcClient jdbc,
       IndexLookups probes,
+      StoredClicks clicks,
       MeterRegistry meters) {
+    this.clicks = clicks;
     this.links = links;
     this.policy = policy;
     this.matches = matches;
@@ -87,11 +96,13 @@ public class LinkImports implements AutoCloseable {
     var results = new ImportResult[group.size()];
     if (mode.dryRun()) {
       matches.settle(actor, group, results, mode);
+      settleRetired(group, results);
       Arrays.setAll(
           results, i -> results[i] == null ? ImportMatches.predict(group.get(i)) : results[i]);
     } else if (group.get(0).code() != null) {
       storeWithCodes(group, results);
       matches.settle(actor, group, results, mode);
+      settleRetired(group, results);
     } else {
       matches.settle(actor, group, results, mode);
       for (int attempt = 0; Arrays.asList(results).contains(null); attempt++) {
@@ -99,9 +110,42 @@ public class LinkImports implements AutoCloseable {
         matches.settle(actor, group, results, mode);
       }
     }
+    if (!mode.dryRun()) {
+      keepHumanClicks(group, results);
+    }
     return Stream.of(results)
         .map(result -> result == null ? ImportResult.of(Outcome.TAKEN, 0) : result)
         .toList();
+  }
+
+  private void settleRetired(List<Candidate> group, ImportResult[] results) {
+    List<Integer> open =
+        IntStream.range(0, results.length)
+            .filter(i -> results[i] == null && group.get(i).code() != null)
+            .boxed()
+            .toList();
+    Set<LinkKey> retired =
+        RetiredCodes.among(jdbc, open.stream().map(i -> group.get(i).key()).toList());
+    for (int i : open) {
+      if (retired.contains(group.get(i).key())) {
+        boolean erased = group.get(i).validated().takedown().isErased();
+        results[i] = ImportResult.of(erased ? Outcome.UNCHANGED : Outcome.RETIRED, 0);
+      }
+    }
+  }
+
+  private void keepHumanClicks(List<Candidate> group, @Nullable ImportResult[] results) {
+    var clicked = new HashMap<Long, HumanClicks>();
+    for (int i = 0; i < results.length; i++) {
+      ImportResult result = results[i];
+      HumanClicks people = group.get(i).imported().people();
+      if (result != null && result.outcome() == Outcome.CREATED && people.humanClicks() > 0) {
+        clicked.put(result.linkId(), people);
+      }
+    }
+    if (!clicked.isEmpty()) {
+      probes.run(() -> clicks.addImported(clicked));
+    }
   }
 
   private void storeWithCodes(List<Candidate> group, ImportResult[] results) {
@@ -133,10 +177,13 @@ public class LinkImports implements AutoCloseable {
     }
     // Codes are drawn outside the transaction: the generator may need a connection of its own.
     var fingerprints = new HashSet<UUID>();
+    var externalIds = new HashSet<ExternalIds.Key>();
     var places = new LinkedHashMap<LinkKey, Integer>();
     for (int i = 0; i < group.size(); i++) {
       ValidatedLink link = group.get(i).validated();
-      if (results[i] == null && fingerprints.add(link.fingerprint())) {
+      if (results[i] == null
+          && (link.externalKey() == null || externalIds.add(link.externalKey()))
+          && fingerprints.add(link.fingerprint())) {
         places.putIfAbsent(new LinkKey(link.domainId(), link.code(ids, attempt)), i);
       }
     }

@@ -26,6 +26,7 @@ public record ImportedLink(
     @Nullable String creator,
     @Nullable Instant createdAt,
     @Nullable Long clicks,
+    HumanClicks people,
     Takedown takedown,
     boolean restored,
     @Nullable ClicksFrom clicksFrom,

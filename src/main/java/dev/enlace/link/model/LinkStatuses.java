@@ -86,6 +86,7 @@ public class LinkStatuses {
         link.settings(),
         takedown,
         link.clicks(),
+        link.people(),
         usedUp ? Status.USED_UP : status);
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.enlace.identity.account.Ownership;
 import dev.enlace.link.cache.LinkKey;
 import dev.enlace.link.settings.LinkSettings;
+import dev.enlace.link.settings.SettingFields;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -27,9 +28,29 @@ public record LinkView(
     LinkSettings settings,
     Takedown takedown,
     long clicks,
+    HumanClicks people,
     Status status) {
-  /** The answers that 0.2.0 stores for an Idempotency-Key lack these two. */
+  /** All that is known of a link whose row is gone. */
+  public static LinkView erased(LinkKey key, Instant createdAt) {
+    return new LinkView(
+        0,
+        key,
+        List.of(),
+        0,
+        Ownership.NOBODY,
+        null,
+        null,
+        createdAt,
+        SettingFields.DEFAULTS,
+        Takedown.ERASED,
+        0,
+        HumanClicks.NONE,
+        Status.DELETED);
+  }
+
+  /** The answers that 0.2.0 stores for an Idempotency-Key lack these. */
   public LinkView {
+    people = requireNonNullElse(people, HumanClicks.NONE);
     formerCodes = requireNonNullElse(formerCodes, List.of());
     ownership = requireNonNullElse(ownership, Ownership.NOBODY);
   }

@@ -25,6 +25,7 @@ public record StoredLink(
     List<String> hosts,
     Takedown takedown,
     long clicks,
+    HumanClicks people,
     long importedClicks) {
 
   /** The present one first. */

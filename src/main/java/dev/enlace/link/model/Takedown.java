@@ -121,7 +121,7 @@ public record Takedown(
     }
   }
 
-  static Problem erased() {
+  public static Problem erased() {
     return new Problem(ErrorCode.GONE, "This link was erased, which is final. Create a new one.");
   }
 

@@ -6,16 +6,22 @@ import dev.enlace.identity.account.Actor;
 import dev.enlace.identity.account.Ownership;
 import dev.enlace.identity.account.Role;
 import dev.enlace.link.cache.LinkKey;
+import dev.enlace.link.code.CodeStyle;
 import dev.enlace.link.code.IdGenerator;
 import dev.enlace.link.settings.LinkSettings;
 import dev.enlace.link.settings.SettingColumns;
+import dev.enlace.link.storage.ExternalIds;
 import java.time.Instant;
 import java.util.List;
 import java.util.TreeSet;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** A request that has passed the rules, and lacks only its code. */
+/**
+ * A request that has passed the rules, and lacks only its code.
+ *
+ * @param style null if the generator's strategy decides
+ */
 public record ValidatedLink(
     int domainId,
     @Nullable String alias,
@@ -27,6 +33,7 @@ public record ValidatedLink(
     Takedown takedown,
     long importedClicks,
     boolean caseless,
+    @Nullable CodeStyle style,
     UUID fingerprint) {
 
   /** Equal for requests that may share a link. A lifetime counts as given, not as an end time. */
@@ -57,6 +64,7 @@ public record ValidatedLink(
    */
   public boolean mayReuse(NewLink request, Actor actor, IdGenerator ids) {
     return settings.passwordHash() == null
+        && settings.externalId() == null
         && request.settings().ttlSeconds() == null
         && actor.role() != Role.GUEST
         && requireNonNullElse(
@@ -71,11 +79,16 @@ public record ValidatedLink(
     if (alias != null) {
       return alias;
     }
-    boolean secret = settings.maxClicks() != null || settings.passwordHash() != null;
-    if (caseless) {
-      return ids.nextInLowerCase(secret);
+    if (style != null) {
+      return ids.nextIn(style, domainId, attempt);
     }
-    return secret ? ids.nextUnguessable(attempt) : ids.next(settings.longUrl(), attempt);
+    return settings.guardsItself()
+        ? ids.nextUnguessable(attempt)
+        : ids.next(settings.longUrl(), attempt);
+  }
+
+  public ExternalIds.@Nullable Key externalKey() {
+    return ExternalIds.Key.of(ownership, settings);
   }
 
   public ValidatedLink withFingerprint(UUID other) {
@@ -90,6 +103,7 @@ public record ValidatedLink(
         takedown,
         importedClicks,
         caseless,
+        style,
         other);
   }
 
@@ -105,6 +119,7 @@ public record ValidatedLink(
         hosts,
         takedown,
         importedClicks,
+        HumanClicks.NONE,
         importedClicks);
   }
 }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.enlace.link.domain.Domain;
 import dev.enlace.link.model.Status;
 import dev.enlace.link.settings.LinkValidator;
+import dev.enlace.link.storage.ExternalIds;
 import dev.enlace.platform.postgres.Timestamps;
 import dev.enlace.platform.problem.Problem;
 import dev.enlace.platform.text.Folding;
@@ -168,6 +169,36 @@ public final class LinkQuery {
     return this;
   }
 
+  /** As an array, or the planner would take the id for a common one and walk the list for it. */
+  LinkQuery withExternalId(@Nullable String id) {
+    return and(
+        "l.id = any (array(select id from links where " + ExternalIds.COLUMN + " = :external))",
+        "external",
+        id);
+  }
+
+  /** Keeps the links that were there when this was the highest id. */
+  public LinkQuery madeUpTo(long id) {
+    return and("l.id + 0 <= :newest", "newest", id);
+  }
+
+  /** A domain's links that had expired by then, whatever else has become of them. */
+  public static LinkQuery expiredOn(int domainId, Instant time) {
+    var query = new LinkQuery();
+    query.scattered.add("l.domain_id = :domain and l.expires_at <= :expiry");
+    query.parameters.put("domain", domainId);
+    query.parameters.put("expiry", Timestamps.sql(time));
+    return query;
+  }
+
+  /** By people. Null leaves all. The first condition is the one that has an index. */
+  LinkQuery clicked(@Nullable Boolean clicked) {
+    if (clicked != null) {
+      scattered.add(clicked ? "t.clicks > 0 and t.human_clicks > 0" : "t.human_clicks = 0");
+    }
+    return this;
+  }
+
   LinkQuery onDomain(@Nullable Integer id) {
     boolean other = id != null && id != Domain.DEFAULT;
     return and(other ? "l.other_domain_id = :domain" : "l.domain_id = :domain", "domain", id);
@@ -225,8 +256,8 @@ public final class LinkQuery {
   LinkQuery leadingTo(String host) {
     conditions.add(UP);
     return and(
-        "l.id = any (array(select l.id from (select cast(:host as text) collate \"C\" as host) b join links"
-            + " l on "
+        "l.id = any (array(select l.id from (select cast(:host as text) collate \"C\" as host) b"
+            + " join links l on "
             + IN_BLOCK
             + " union all select id from links, unnest(more_hosts) h where more_hosts is not null"
             + " and right('.' || h, length(:host) + 1) = '.' || :host))",
@@ -247,8 +278,8 @@ public final class LinkQuery {
       case DELETED -> "l.deleted and l.points_to is null";
       // As an array, since the planner takes a block to cover a ninth of all links.
       case DISABLED ->
-          "not l.deleted and l.id = any (array(select id from links where disabled_by is not null union all"
-              + " select l.id from "
+          "not l.deleted and l.id = any (array(select id from links where disabled_by is not null"
+              + " union all select l.id from "
               + BLOCKS
               + " join links l on "
               + IN_BLOCK

@@ -11,7 +11,9 @@ import dev.enlace.link.model.LinkStatuses;
 import dev.enlace.link.model.LinkView;
 import dev.enlace.link.model.Status;
 import dev.enlace.link.model.StoredLink;
+import dev.enlace.link.settings.LinkValidator;
 import dev.enlace.link.storage.LinkRows;
+import dev.enlace.link.storage.RetiredCodes;
 import dev.enlace.platform.freshness.Distribution;
 import dev.enlace.platform.limit.MemoryBudget;
 import dev.enlace.platform.limit.PageSizes;
@@ -22,12 +24,16 @@ import dev.enlace.platform.text.Texts;
 import dev.enlace.platform.text.Times;
 import dev.enlace.platform.url.BaseUrl;
 import dev.enlace.platform.url.Hosts;
+import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Clock;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.regex.Matcher;
@@ -37,6 +43,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Service;
 import org.springframework.util.StringUtils;
+import org.springframework.web.bind.annotation.BindParam;
 
 /**
  * Lists links. A cursor names a place in the order, so the last page costs the same as the first.
@@ -59,9 +66,16 @@ public class LinkSearch {
       @Schema(implementation = Status.class) @Nullable String status,
       @Schema(description = "Created at or after this date or time") @Nullable String from,
       @Schema(description = "Created before this time, or through this date") @Nullable String to,
+      @BindParam("external_id") @Parameter(name = "external_id") @Nullable String externalId,
+      @Schema(description = "Whether a person has opened it") @Nullable Boolean clicked,
       @Schema(allowableValues = {"newest", "oldest", "clicks"}) @Nullable String sort,
       @Nullable Integer limit,
       @Nullable String cursor) {
+    /** For the words alone, or with null for all links. */
+    public static Request of(@Nullable String words, @Nullable Integer limit) {
+      return new Request(words, null, null, null, null, null, null, limit, null);
+    }
+
     /** The same, with dates as they fall in a time zone. */
     public Request in(ZoneId zone) {
       return new Request(
@@ -69,6 +83,8 @@ public class LinkSearch {
           status,
           Objects.toString(Times.bound(from, "from", zone, false), null),
           Objects.toString(Times.bound(to, "to", zone, true), null),
+          externalId,
+          clicked,
           sort,
           limit,
           cursor);
@@ -86,6 +102,7 @@ public class LinkSearch {
   private final MemoryBudget memory;
   private final Clock clock;
   private final Distribution distribution;
+  private final RetiredCodes retired;
 
   LinkSearch(
       ReadOnlyQueries queries,
@@ -95,7 +112,9 @@ public class LinkSearch {
       BaseUrl base,
       MemoryBudget memory,
       Clock clock,
+      RetiredCodes retired,
       Distribution distribution) {
+    this.retired = retired;
     this.distribution = distribution;
     this.base = base;
     this.directory = directory;
@@ -126,6 +145,11 @@ public class LinkSearch {
 
   /** The links that a list with this request would hold. */
   public LinkQuery filters(Actor actor, Selection selection, Request request) {
+    return filters(actor, selection, request, clock.instant());
+  }
+
+  /** With statuses as they are at that time. */
+  public LinkQuery filters(Actor actor, Selection selection, Request request, Instant now) {
     Status status =
         StringUtils.hasText(request.status())
             ? Texts.choice(request.status(), "status", Status.ACTIVE)
@@ -139,7 +163,9 @@ public class LinkSearch {
             "l.created_at < :to",
             "to",
             Timestamps.sql(Times.bound(request.to(), "to", ZoneOffset.UTC, true)))
-        .withStatus(status, clock.instant());
+        .withExternalId(LinkValidator.externalId(request.externalId()))
+        .clicked(request.clicked())
+        .withStatus(status, now);
   }
 
   /** The selected links, of those that the caller may see. */
@@ -256,7 +282,8 @@ public class LinkSearch {
 
   /**
    * Every link that the caller may see, deleted ones too, oldest first. It reads page by page. A
-   * block of a host shows in a link's status alone, since it is no part of the link.
+   * block of a host shows in a link's status alone, since it is no part of the link. Without a
+   * selection, the retired codes follow, as erased links.
    */
   public Stream<List<LinkView>> pages(Actor actor, Selection selection) {
     memory.reserve(EXPORT_BYTES);
@@ -277,10 +304,33 @@ public class LinkSearch {
               .map(statuses::viewAsStored)
               .toList();
         };
-    return Stream.iterate(
-        after.apply(null),
-        page -> !page.isEmpty(),
-        page -> after.apply(order.cursorAt(page.get(page.size() - 1))));
+    Stream<List<LinkView>> links =
+        Stream.iterate(
+            after.apply(null),
+            page -> !page.isEmpty(),
+            page -> after.apply(order.cursorAt(page.get(page.size() - 1))));
+    return chosen(actor, selection).isEverything()
+        ? Stream.concat(links, retired.pages().map(this::asErased))
+        : links;
+  }
+
+  private List<LinkView> asErased(List<LinkKey> keys) {
+    Instant now = Times.now(clock);
+    return keys.stream().map(key -> LinkView.erased(key, now)).toList();
+  }
+
+  /** As they are stored, oldest first, with the cursor that follows each. */
+  public Map<String, StoredLink> oldest(
+      Actor actor, LinkQuery query, @Nullable String cursor, int limit) {
+    actor.requireAdmin();
+    var links = new LinkedHashMap<String, StoredLink>();
+    queries
+        .readPatiently(
+            jdbc ->
+                new PageReader(jdbc, limit, bytes -> bytes < EXPORT_PAGE_BYTES, distribution.isOn())
+                    .read(query.copy(), Ordering.OLDEST, cursor))
+        .forEach(link -> links.put(Ordering.OLDEST.cursorAt(statuses.viewAsStored(link)), link));
+    return links;
   }
 
   /** Those of the links with these ids that the caller may see. */

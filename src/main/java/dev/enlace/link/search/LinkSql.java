@@ -3,6 +3,7 @@ package dev.enlace.link.search;
 import dev.enlace.link.model.StoredLink;
 import dev.enlace.link.storage.FoldedTextMigration;
 import dev.enlace.link.storage.LinkRows;
+import dev.enlace.platform.postgres.IndexLookups;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
@@ -52,11 +53,17 @@ public final class LinkSql {
   /** The links with their rows of {@code click_totals t}, and the columns for {@link #read}. */
   public static final String WITH_TOTALS = LinkRows.WITH_TOTALS;
 
-  public static final String COLUMNS = LinkRows.COLUMNS;
+  public static final String COLUMNS = LinkRows.COLUMNS + ", " + LinkRows.TOTALS;
+
+  /** For an array of ids: the {@code id}, external id and metadata of those that may have any. */
+  public static final String LABELS_BY_ID =
+      "select id, more_settings ->> 'external_id', more_settings ->> 'metadata' from links where"
+          + " more_settings is not null and id = "
+          + IndexLookups.ANY_ID;
 
   private LinkSql() {}
 
-  /** From a row with {@link #COLUMNS} and {@code clicks}. */
+  /** From a row with {@link #COLUMNS}. */
   public static StoredLink read(ResultSet row) throws SQLException {
     return LinkRows.read(row);
   }

@@ -107,7 +107,7 @@ final class PageReader {
 
   /** With evenly spread matches, this makes the worst walk and the worst gathering about equal. */
   private long firstStretch() {
-    long links = jdbc.sql("select coalesce(max(id), 1) from links").query(Long.class).single();
+    long links = jdbc.sql("select greatest(max(id), 1) from links").query(Long.class).single();
     return 2 * Math.round(Math.sqrt((double) links * limit));
   }
 
@@ -161,8 +161,8 @@ final class PageReader {
 
   private List<StoredLink> rows(String tables, LinkQuery query, String where, Ordering order) {
     return jdbc.sql(
-            "select %s, t.clicks from %s where %s order by %s limit %d"
-                .formatted(LinkRows.COLUMNS, tables, where, order.sql(), limit))
+            "select %s from %s where %s order by %s limit %d"
+                .formatted(LinkSql.COLUMNS, tables, where, order.sql(), limit))
         .withFetchSize(limit > ROWS_AT_ONCE ? ROWS_AT_ONCE : 0)
         .params(query.parameters())
         .query(this::links);

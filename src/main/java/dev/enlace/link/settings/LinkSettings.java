@@ -6,10 +6,12 @@ import dev.enlace.link.routing.Rule;
 import dev.enlace.link.routing.Variant;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,8 +19,8 @@ import org.jspecify.annotations.Nullable;
  * binding, storage, the cache, the history, export and import all follow these components, under
  * their names in snake case. docs/contributing/README.md says how to add one.
  *
- * <p>A setting's default is null, false or an empty list. Only what {@link LinkValidator} returns
- * has been checked.
+ * <p>A setting's default is null, false or empty. Only what {@link LinkValidator} returns has been
+ * checked.
  */
 public record LinkSettings(
     @Schema(example = "https://example.com/menu") String longUrl,
@@ -33,7 +35,10 @@ public record LinkSettings(
     List<Variant> split,
     @Nullable String fallbackUrl,
     boolean forwardPath,
-    @Schema(hidden = true) @Nullable String passwordHash) {
+    @Schema(hidden = true) @Nullable String passwordHash,
+    @Schema(description = "The owner's own name for it, which no other of their links has")
+        @Nullable String externalId,
+    Map<String, String> metadata) {
 
   /** The one secret among them. Only storage and an owner's export may carry it. */
   public static final String SECRET = "password_hash";
@@ -43,6 +48,11 @@ public record LinkSettings(
     tags = present(tags);
     rules = present(rules);
     split = present(split);
+    // Sorted, because a fingerprint is made of its text.
+    metadata =
+        metadata == null || metadata.isEmpty()
+            ? Map.of()
+            : Collections.unmodifiableMap(new TreeMap<>(metadata));
   }
 
   private static <T> List<T> present(@Nullable List<T> items) {
@@ -65,6 +75,11 @@ public record LinkSettings(
       urls.put("fallback_url", fallbackUrl);
     }
     return urls;
+  }
+
+  /** Whether a stranger who found the link could do harm: by spending its clicks, or guessing. */
+  public boolean guardsItself() {
+    return maxClicks != null || passwordHash != null;
   }
 
   /** Whether two visitors may get different answers, so that nobody may keep one. */
@@ -116,6 +131,28 @@ public record LinkSettings(
         split,
         fallbackUrl,
         forwardPath,
-        passwordHash);
+        passwordHash,
+        externalId,
+        metadata);
+  }
+
+  /** The same, with what its owner's programs know it by. */
+  public LinkSettings withLabels(@Nullable String externalId, Map<String, String> metadata) {
+    return new LinkSettings(
+        longUrl,
+        title,
+        tags,
+        startsAt,
+        expiresAt,
+        maxClicks,
+        forwardQuery,
+        permanent,
+        rules,
+        split,
+        fallbackUrl,
+        forwardPath,
+        passwordHash,
+        externalId,
+        metadata);
   }
 }

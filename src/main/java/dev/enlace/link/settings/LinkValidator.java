@@ -27,6 +27,7 @@ public class LinkValidator {
   public static final int MAX_TITLE_LENGTH = 1000;
   public static final int MAX_TAG_LENGTH = 100;
   public static final int MAX_TAGS = 30;
+  private static final int MAX_EXTERNAL_ID_LENGTH = 255;
 
   /** Bounds what one link takes in a cache, a page and a row of an export. */
   private static final int MAX_ROUTING_LENGTH = 32_000;
@@ -107,7 +108,13 @@ public class LinkValidator {
             .withRouting(
                 routing.rules(
                     given.rules(), old == null ? List.of() : old.rules(), names, destinations),
-                routing.split(given.split(), names, destinations));
+                routing.split(given.split(), names, destinations))
+            .withLabels(externalId(given.externalId()), given.metadata());
+    Metadata.check(settings.metadata());
+    if (settings.externalId() != null && !callerHasKey) {
+      throw Problem.inField(
+          ErrorCode.FORBIDDEN, "external_id", "needs a key, since it is unique for an account.");
+    }
     requireConsistent(settings);
     requireConsistentDestinations(settings);
     if (settings.forwardPath()) {
@@ -194,6 +201,10 @@ public class LinkValidator {
   /** An address without what makes no other page of it. */
   private static String page(String url) {
     return StringUtils.stripEnd(StringUtils.substringBefore(url, '#'), "/?");
+  }
+
+  public static @Nullable String externalId(@Nullable String text) {
+    return Texts.optional(text, "external_id", MAX_EXTERNAL_ID_LENGTH);
   }
 
   public static @Nullable String tag(@Nullable String text, String field) {

@@ -77,6 +77,7 @@ public final class SettingFields {
             || value instanceof String
             || value instanceof Boolean
             || value instanceof Long
+            || value instanceof Map<?, ?>
             || (value instanceof List<?> items
                 && (items.isEmpty() || items.get(0) instanceof String));
     return plain ? value : JSON.convertValue(value, Object.class);

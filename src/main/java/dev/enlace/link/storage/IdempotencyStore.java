@@ -4,22 +4,26 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.enlace.identity.account.Actor;
+import dev.enlace.link.cache.LinkKey;
 import dev.enlace.link.model.Creation;
 import dev.enlace.link.model.Digests;
 import dev.enlace.link.model.Idempotency;
 import dev.enlace.link.model.LinkView;
 import dev.enlace.link.model.Takedown;
 import dev.enlace.link.settings.LinkSettings;
+import dev.enlace.platform.postgres.IndexLookups;
 import dev.enlace.platform.postgres.Timestamps;
 import dev.enlace.platform.problem.ErrorCode;
 import dev.enlace.platform.problem.Problem;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -150,11 +154,14 @@ public class IdempotencyStore {
   }
 
   /** The claims stay, so that a late retry does not make the link again. */
-  public void erase(LinkView erased) {
+  public void erase(Set<Long> linkIds) {
+    LinkView erased = LinkView.erased(new LinkKey(0, ""), Instant.EPOCH);
     jdbc.sql(
             "update receipts set answer = ?::jsonb, request = gen_random_uuid() where (answer ->"
-                + " 'link' ->> 'id')::bigint = ?")
-        .params(JSON.writeValueAsString(new StoredAnswer(erased, false)), erased.id())
+                + " 'link' ->> 'id')::bigint = "
+                + IndexLookups.ANY_ID)
+        .param(JSON.writeValueAsString(new StoredAnswer(erased, false)))
+        .param(linkIds.stream().mapToLong(Long::longValue).toArray())
         .update();
   }
 

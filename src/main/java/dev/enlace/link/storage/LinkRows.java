@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.enlace.identity.account.Ownership;
 import dev.enlace.link.cache.LinkKey;
 import dev.enlace.link.cache.Target;
+import dev.enlace.link.model.HumanClicks;
 import dev.enlace.link.model.StoredLink;
 import dev.enlace.link.model.Takedown;
 import dev.enlace.link.settings.SettingColumns;
@@ -33,7 +34,14 @@ public final class LinkRows {
       "links l left join click_totals t on t.link_id = l.id and t.shard = l.shard";
 
   /** For {@link #read}, where the total does not matter. */
-  public static final String WITHOUT_TOTAL = COLUMNS + ", 0 as clicks";
+  public static final String WITHOUT_TOTAL =
+      COLUMNS
+          + ", 0 as clicks, 0 as human_clicks, null::timestamptz as first_clicked_at,"
+          + " null::timestamptz as last_clicked_at";
+
+  /** With {@link #COLUMNS}, what {@link #read} needs of {@link #WITH_TOTALS}. */
+  public static final String TOTALS =
+      "t.clicks, t.human_clicks, t.first_clicked_at, t.last_clicked_at";
 
   /** For {@link #readTarget}. */
   public static final String TARGET_COLUMNS =
@@ -67,6 +75,10 @@ public final class LinkRows {
             deletion == null ? null : Takedown.Deletion.valueOf(deletion),
             row.getBoolean("lacks_password")),
         row.getLong("clicks"),
+        new HumanClicks(
+            row.getLong("human_clicks"),
+            Timestamps.read(row, "first_clicked_at"),
+            Timestamps.read(row, "last_clicked_at")),
         row.getLong("imported_clicks"));
   }
 

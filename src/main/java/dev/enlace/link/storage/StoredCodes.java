@@ -1,11 +1,13 @@
 package dev.enlace.link.storage;
 
+import dev.enlace.link.cache.LinkKey;
 import dev.enlace.link.code.TakenCodes;
 import dev.enlace.link.domain.Domain;
 import dev.enlace.link.domain.Domains;
 import dev.enlace.platform.freshness.Distribution;
 import dev.enlace.platform.postgres.IndexLookups;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.Set;
 import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -27,14 +29,31 @@ class StoredCodes implements TakenCodes {
 
   @Override
   public Set<String> takenAmong(Collection<String> candidates) {
+    return taken(domains.all().stream().mapToInt(Domain::id).toArray(), candidates);
+  }
+
+  @Override
+  public Set<String> takenOn(int domainId, Collection<String> candidates) {
+    return taken(new int[] {domainId}, candidates);
+  }
+
+  private Set<String> taken(int[] domainIds, Collection<String> candidates) {
     try {
       return lookups.run(
-          () ->
-              jdbc.sql("select code from links where domain_id = any (?) and code = any (?)")
-                  .param(domains.all().stream().mapToInt(Domain::id).toArray())
-                  .param(candidates.toArray(String[]::new))
-                  .query((row, n) -> row.getString(1))
-                  .set());
+          () -> {
+            var taken =
+                new HashSet<>(
+                    jdbc.sql("select code from links where domain_id = any (?) and code = any (?)")
+                        .param(domainIds)
+                        .param(candidates.toArray(String[]::new))
+                        .query((row, n) -> row.getString(1))
+                        .list());
+            // Of the first domain alone, since each costs a lookup. On others the insert refuses.
+            RetiredCodes.among(
+                    jdbc, candidates.stream().map(code -> new LinkKey(domainIds[0], code)).toList())
+                .forEach(key -> taken.add(key.code()));
+            return taken;
+          });
     } catch (DataAccessException e) {
       if (!distribution.isOn()) {
         throw e;

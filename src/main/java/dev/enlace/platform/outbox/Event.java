@@ -13,6 +13,7 @@ public enum Event {
   LINK_UPDATED,
   LINK_DELETED,
   LINK_CLICKS,
+  LINK_FIRST_CLICK,
   IMPORT_FINISHED;
 
   /** The event with that name. Throws a 400 that lists the names. */
@@ -33,6 +34,6 @@ public enum Event {
 
   @JsonValue
   public String text() {
-    return name().toLowerCase(Locale.ROOT).replace('_', '.');
+    return name().toLowerCase(Locale.ROOT).replaceFirst("_", ".");
   }
 }

@@ -1,6 +1,7 @@
 package dev.enlace.platform.outbox;
 
 import dev.enlace.platform.freshness.Revisions;
+import dev.enlace.platform.postgres.IndexLookups;
 import dev.enlace.platform.postgres.Timestamps;
 import dev.enlace.platform.text.Times;
 import java.time.Clock;
@@ -8,6 +9,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -93,8 +95,10 @@ public class Outbox {
     return json.writeValueAsString(new Body(type, Times.now(clock), data));
   }
 
-  /** Removes the events that show a link, sent or not. */
-  public void erase(long linkId) {
-    jdbc.sql("delete from webhook_messages where link_id = ?").param(linkId).update();
+  /** Removes the events that show these links, sent or not. */
+  public void erase(Set<Long> linkIds) {
+    jdbc.sql("delete from webhook_messages where link_id = " + IndexLookups.ANY_ID)
+        .param(linkIds.stream().mapToLong(Long::longValue).toArray())
+        .update();
   }
 }

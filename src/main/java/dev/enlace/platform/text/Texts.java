@@ -20,12 +20,16 @@ public final class Texts {
     if (line.codePointCount(0, line.length()) > longest) {
       throw Problem.invalid(field, "is longer than " + longest + " characters. Shorten it.");
     }
-    if (line.codePoints()
+    requireOneLine(line, field);
+    return line;
+  }
+
+  public static void requireOneLine(String text, String field) {
+    if (text.codePoints()
         .anyMatch(c -> Character.isISOControl(c) || Character.getType(c) == Character.SURROGATE)) {
       throw Problem.invalid(
           field, "has a line break, control character or broken character inside. Remove it.");
     }
-    return line;
   }
 
   public static String required(@Nullable String text, String field, int longest) {

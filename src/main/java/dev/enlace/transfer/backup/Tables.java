@@ -30,6 +30,8 @@ final class Tables {
           "split_key",
           "links",
           "link_history",
+          "retired_codes",
+          "erasures",
           "click_totals",
           "click_rollups",
           "click_writers",
@@ -75,7 +77,9 @@ final class Tables {
           "ignores_case",
           "without_case",
           "fold_case",
-          "has_folded_spelling");
+          "has_folded_spelling",
+          "is_retired",
+          "refuse_retired");
 
   /** Those that a migration has dropped, and that a database with an older schema still has. */
   static final List<String> FORMER_FUNCTIONS = List.of("name_link", "open_account");

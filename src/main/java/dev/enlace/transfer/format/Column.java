@@ -131,6 +131,11 @@ public final class Column {
   public static final Column IGNORE_CASE = add("ignore_case", "domainignorecase+retired");
   public static final Column LACKS_PASSWORD = add("lacks_password", "lackspassword+retired");
   public static final Column ANONYMOUS = add("anonymous", "domainanonymous+retired");
+  public static final Column CODE_LENGTH = add("code_length", "domaincodelength+retired");
+  public static final Column CODE_ALPHABET = add("code_alphabet", "domaincodealphabet+retired");
+  public static final Column HUMAN_CLICKS = add("human_clicks", "humanclicks+retired");
+  public static final Column FIRST_CLICKED_AT = add("first_clicked_at", "firstclickedat+retired");
+  public static final Column LAST_CLICKED_AT = add("last_clicked_at", "lastclickedat+retired");
   public static final Column APPLE_FILE =
       add("apple_app_site_association", "domainappleappsiteassociation+retired");
   public static final Column ANDROID_FILE = add("asset_links", "domainassetlinks+retired");

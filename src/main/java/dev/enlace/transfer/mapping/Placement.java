@@ -203,6 +203,8 @@ public final class Placement {
           ? known
           : wouldRegister.computeIfAbsent(host, absent -> -1 - wouldRegister.size());
     }
+    Long length = Cells.count(row, Column.CODE_LENGTH);
+    // No import turns erasing on: it would also take the links that the domain has already.
     var settings =
         new DomainSettings(
             row.get(Column.ROOT_URL),
@@ -213,7 +215,10 @@ public final class Placement {
             AppFile.of(row.get(Column.ANDROID_FILE)),
             row.get(Column.ANONYMOUS) == null
                 ? Objects.equals(known, Domain.DEFAULT)
-                : Cells.flag(row, Column.ANONYMOUS));
+                : Cells.flag(row, Column.ANONYMOUS),
+            length == null ? null : (int) Math.min(length, Integer.MAX_VALUE),
+            row.get(Column.CODE_ALPHABET),
+            null);
     int id = known != null ? known : registry.restore(actor, host, settings).id();
     if (!settings.equals(domains.byId(id).settings())) {
       registry.restoreSettings(actor, domains.byId(id), settings);
@@ -234,7 +239,8 @@ public final class Placement {
             registry.restoreSettings(
                 actor,
                 domains.byId(id),
-                new DomainSettings(null, null, null, true, null, null, id == Domain.DEFAULT)));
+                new DomainSettings(
+                    null, null, null, true, null, null, id == Domain.DEFAULT, null, null, null)));
   }
 
   private static String decoded(String path) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.enlace.identity.access.Passwords;
 import dev.enlace.identity.account.Actor;
+import dev.enlace.link.model.HumanClicks;
 import dev.enlace.link.model.ImportedLink;
 import dev.enlace.link.model.Status;
 import dev.enlace.link.model.Takedown;
@@ -20,6 +21,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -70,6 +72,7 @@ public record RowConverter(
         owner.name(),
         created,
         last || clicks == null ? clicks : Long.valueOf(0),
+        people(row),
         takedown,
         row.own() && actor.isAdmin(),
         clicksFrom != null || row.layout().mayHoldExportedTotals()
@@ -84,6 +87,15 @@ public record RowConverter(
                 dates.asWritten(row, Column.CREATED_AT, created),
                 dates.asWritten(row, Column.STARTS_AT, settings.startsAt()),
                 dates.asWritten(row, Column.EXPIRES_AT, settings.expiresAt())));
+  }
+
+  private HumanClicks people(Row row) {
+    Long clicks = Cells.count(row, Column.HUMAN_CLICKS);
+    Instant first = dates.read(row, Column.FIRST_CLICKED_AT);
+    return clicks == null || clicks == 0 || first == null
+        ? HumanClicks.NONE
+        : new HumanClicks(
+            clicks, first, requireNonNullElse(dates.read(row, Column.LAST_CLICKED_AT), first));
   }
 
   private boolean contradictsItsStatus(Row row, LinkSettings link, @Nullable Long clicks) {
@@ -150,7 +162,7 @@ public record RowConverter(
     if (!row.own() && ForeignRouting.isIn(row.layout())) {
       routing.addTo(fields, row, dates, remarks);
     }
-    if (!fields.containsKey("rules") && !fields.containsKey("split")) {
+    if (Stream.of("rules", "split", "metadata").noneMatch(fields::containsKey)) {
       return SettingFields.ofTyped(fields);
     }
     Stream.of("rules", "split").filter(fields::containsKey).forEach(given::add);
@@ -170,9 +182,21 @@ public record RowConverter(
     if (cell == null || row.own()) {
       return cell != null;
     }
+    if (column.type() == Map.class) {
+      return isMetadata(row, column);
+    }
     return column == Column.PASSWORD_HASH
         ? Passwords.isHash(cell)
         : column.type() != List.class || column == Column.TAGS || cell.startsWith("[");
+  }
+
+  private static boolean isMetadata(Row row, Column column) {
+    try {
+      JsonNode cell = Cells.json(row, column);
+      return cell.isObject() && cell.valueStream().allMatch(JsonNode::isString);
+    } catch (Problem noJson) {
+      return false;
+    }
   }
 
   /** Whether the link had a password that the file does not bring along. */

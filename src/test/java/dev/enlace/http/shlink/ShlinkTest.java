@@ -136,8 +136,6 @@ class ShlinkTest {
     assertThat(link.text("longUrl") + link.json().at("/meta/maxVisits"))
         .isEqualTo(URL + "?a=%20&b5");
     Map.of(
-            "shortCodeLength",
-            4,
             "pathPrefix",
             "p",
             "maxVisits",

@@ -73,6 +73,10 @@ class RolesTest {
       PUT    /api/teams/{team}/members/{name}  401 403 403 403 403 403 204
       DELETE /api/teams/{team}/members/{name}  401 403 403 403 403 403 204
       DELETE /api/teams/{team}                 401 403 403 403 403 403 204
+      POST   /api/erasures                     401 403 403 403 403 403 200 {"filter":{"tag":"none"},"dry_run":true}
+      GET    /api/erasures                     401 403 403 403 403 403 200
+      GET    /api/erasures/{id}                401 403 403 403 403 403 404
+      DELETE /api/erasures/{id}                401 403 403 403 403 403 404
       GET    /api/audit                        401 403 403 403 403 403 200
       POST   /urls/{code}/restore              401 403 403 403 200 200 200
       DELETE /urls/{code}/clicks               401 403 403 403 204 204 204

@@ -8,19 +8,23 @@ import dev.enlace.support.FakeClock;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
@@ -56,10 +60,71 @@ class IdGeneratorTest {
     return new IdGenerator(
         new CodeSettings(strategy),
         new BlockCounter(jdbc, clock, new SimpleMeterRegistry()),
-        candidates -> {
-          checks++;
-          return candidates.stream().filter(stored::contains).collect(Collectors.toSet());
-        });
+        new Taken(
+            candidates -> {
+              checks++;
+              return candidates.stream().filter(stored::contains).collect(Collectors.toSet());
+            }),
+        meters);
+  }
+
+  private final SimpleMeterRegistry meters = new SimpleMeterRegistry();
+
+  private record Taken(Function<Collection<String>, Set<String>> among) implements TakenCodes {
+    @Override
+    public Set<String> takenAmong(Collection<String> candidates) {
+      return among.apply(candidates);
+    }
+
+    @Override
+    public Set<String> takenOn(int domainId, Collection<String> candidates) {
+      return among.apply(candidates);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "BASE62, [0-9a-zA-Z]{4}",
+    "LOWERCASE, [0-9a-z]{4}",
+    "UNAMBIGUOUS, [2-9a-hjkmnp-z]{4}"
+  })
+  void drawsCleanCodesOfAStyle(Alphabet alphabet, String pattern) {
+    IdGenerator ids = generator(Strategy.COUNTER);
+    for (int i = 0; i < 30_000; i++) {
+      stored.add(ids.nextIn(new CodeStyle(4, alphabet), 1, 0));
+    }
+    assertThat(stored)
+        .hasSize(30_000)
+        .allMatch(Pattern.compile(pattern).asMatchPredicate())
+        .noneMatch(Pattern.compile("(?i)[a4][s5][s5]|f[a4]g|[s5][e3]x").asPredicate());
+    assertThat(meters.counter("enlace.codes.lengthened").count()).isZero();
+  }
+
+  @Test
+  void aCrowdedLengthGrowsByOne() {
+    var ids =
+        new IdGenerator(
+            new CodeSettings(Strategy.COUNTER),
+            new BlockCounter(jdbc, clock, meters),
+            new Taken(
+                codes ->
+                    codes.stream()
+                        .filter(code -> code.length() == 4 && code.charAt(0) != 'a')
+                        .collect(Collectors.toSet())),
+            meters);
+    assertThat(ids.nextIn(new CodeStyle(4, Alphabet.LOWERCASE), 1, 0)).hasSize(5);
+    assertThat(meters.counter("enlace.codes.lengthened").count()).isEqualTo(1);
+  }
+
+  @Test
+  void theCounterPassesOverAnObscenity() {
+    long word =
+        Stream.of("fuck".split(""))
+            .mapToLong(letter -> Long.parseLong(letter, 36))
+            .reduce(0, (sum, digit) -> 62 * sum + digit);
+    setCounter(word - 1);
+    IdGenerator ids = generator(Strategy.COUNTER);
+    assertThat(List.of(ids.next(URL, 0), ids.next(URL, 0))).containsExactly("100fucj", "100fucl");
   }
 
   @ParameterizedTest
@@ -95,7 +160,8 @@ class IdGeneratorTest {
                 return super.reserve(1);
               }
             },
-            HashSet::new);
+            new Taken(HashSet::new),
+            meters);
     assertThatThrownBy(() -> ids.next(URL, 0)).hasMessageContaining("No free code");
   }
 

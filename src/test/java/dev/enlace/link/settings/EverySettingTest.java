@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.enlace.http.console.form.MetadataField;
 import dev.enlace.link.LinkService;
 import dev.enlace.link.cache.LinkKey;
 import dev.enlace.link.domain.Domain;
@@ -23,6 +24,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import tools.jackson.databind.JsonNode;
@@ -56,6 +58,14 @@ class EverySettingTest {
   private static Node node;
   private static Client admin;
 
+  /** Two links may not have the same external id. */
+  private static int ownId;
+
+  @BeforeEach
+  void takeAnotherId() {
+    ownId++;
+  }
+
   @BeforeAll
   static void start() throws IOException {
     redis = Redis.shared();
@@ -81,6 +91,9 @@ class EverySettingTest {
     if (STRUCTURED.containsKey(name)) {
       return JsonMapper.shared().readTree(STRUCTURED.get(name));
     }
+    if (name.equals("external_id")) {
+      return "order é " + ownId;
+    }
     Class<?> type = SettingFields.TYPES.get(name);
     Object value =
         Map.<Class<?>, Object>of(
@@ -93,7 +106,9 @@ class EverySettingTest {
                 boolean.class,
                 true,
                 List.class,
-                List.of("one", "two"))
+                List.of("one", "two"),
+                Map.class,
+                Map.of("order", "1042, é"))
             .get(type);
     assertThat(value).as("a sample of " + type).isNotNull();
     return value;
@@ -180,12 +195,11 @@ class EverySettingTest {
   @MethodSource("settings")
   void survivesExportAndImport(String name) {
     String code = createWith(name, "custom_alias", "exported-" + name).code();
+    int before = ownId;
     for (String format : List.of("csv", "jsonl")) {
-      admin
-          .upload(
-              "",
-              admin.get("/api/exports?format=" + format).body().replace(code, format + "-" + name))
-          .is(200);
+      String file =
+          admin.get("/api/exports?format=" + format).body().replace(code, format + "-" + name);
+      admin.upload("", file.replace("order é " + before, "order é " + ++ownId)).is(200);
       assertStored(format + "-" + name, name);
     }
   }
@@ -199,16 +213,23 @@ class EverySettingTest {
       assertThat(session.get(page).is(200).body())
           .contains((AS_FORM.containsKey(name) ? "id" : "name") + "=\"" + name + "\"");
     }
+    session.send("POST", "/console", formWith(name) + "&custom_alias=typed-" + name).is(302);
+    assertStored("typed-" + name, name);
+    ownId++;
+    session
+        .send("POST", "/console/links/" + edited + "/edit", formWith(name) + "&version=1")
+        .is(302);
+    assertStored(edited, name);
+  }
+
+  private static String formWith(String name) {
     String typed =
         sample(name) instanceof List<?> items
             ? items.stream().map(String::valueOf).collect(Collectors.joining(", "))
-            : sample(name).toString();
-    String form =
-        (name.equals("long_url") ? "" : "long_url=" + URL + "&")
-            + AS_FORM.getOrDefault(name, name + "=" + URLEncoder.encode(typed, UTF_8));
-    session.send("POST", "/console", form + "&custom_alias=typed-" + name).is(302);
-    session.send("POST", "/console/links/" + edited + "/edit", form + "&version=1").is(302);
-    assertStored("typed-" + name, name);
-    assertStored(edited, name);
+            : sample(name) instanceof Map<?, ?> pairs
+                ? MetadataField.write(pairs)
+                : sample(name).toString();
+    return (name.equals("long_url") ? "" : "long_url=" + URL + "&")
+        + AS_FORM.getOrDefault(name, name + "=" + URLEncoder.encode(typed, UTF_8));
   }
 }

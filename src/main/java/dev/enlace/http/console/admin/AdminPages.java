@@ -62,7 +62,7 @@ record AdminPages(KeyForms keys, DomainRegistry registry) {
   /** Adds, changes or removes, by the button that was pressed. */
   @PostMapping("/domains")
   @FormFields(
-      "do|host|(was\\.)?(root_url|not_found_url|expired_url|ignore_case|apple_app_site_association|asset_links|anonymous)")
+      "do|host|(was\\.)?(root_url|not_found_url|expired_url|ignore_case|apple_app_site_association|asset_links|anonymous|code_length|code_alphabet|erase_expired_after)")
   ModelAndView changeDomain(Actor actor, Form form, HttpServletResponse response) {
     try {
       var settings =
@@ -73,7 +73,10 @@ record AdminPages(KeyForms keys, DomainRegistry registry) {
               form.flag("ignore_case"),
               AppFile.of(form.text("apple_app_site_association")),
               AppFile.of(form.text("asset_links")),
-              form.flag("anonymous"));
+              form.flag("anonymous"),
+              form.codeChoice().length(),
+              form.codeChoice().alphabet(),
+              form.text("erase_expired_after"));
       switch (form.value("do")) {
         case "change" -> {
           Set<String> edited =

@@ -3,6 +3,7 @@ package dev.enlace.http.console.form;
 import dev.enlace.http.console.Choices;
 import dev.enlace.http.web.Servlets;
 import dev.enlace.identity.access.Secrets;
+import dev.enlace.link.code.CodeChoice;
 import dev.enlace.link.settings.SettingFields;
 import dev.enlace.platform.problem.ErrorCode;
 import dev.enlace.platform.problem.Problem;
@@ -16,6 +17,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.commons.lang3.math.NumberUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,12 +83,15 @@ public record Form(Map<String, String> values, Problem.@Nullable Body problem) {
     if (value instanceof List<?> items) {
       return TagsField.write(items);
     }
+    if (value instanceof Map<?, ?> pairs) {
+      return MetadataField.write(pairs);
+    }
     return value == null || value.equals(false) ? "" : value.toString();
   }
 
   /** Whether any setting beside the destination has been given. */
   public boolean hasOptions() {
-    return hasAny(List.of("password", "team"))
+    return hasAny(List.of("password", "team", "code_length", "code_alphabet"))
         || !rows("rule").isEmpty()
         || !rows("variant").isEmpty()
         || SettingFields.TYPES.keySet().stream()
@@ -167,6 +172,13 @@ public record Form(Map<String, String> values, Problem.@Nullable Body problem) {
   /** The fault, whichever field it belongs to. */
   public @Nullable String anyError() {
     return problem == null ? null : Words.of(problem);
+  }
+
+  /** Throws a 400. */
+  public CodeChoice codeChoice() {
+    String length = text("code_length");
+    return new CodeChoice(length == null ? null : NumberUtils.toInt(length), text("code_alphabet"))
+        .checked();
   }
 
   public boolean hasAny(List<String> fields) {

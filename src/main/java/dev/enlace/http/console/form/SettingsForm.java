@@ -158,6 +158,7 @@ public final class SettingsForm {
     Map<String, @Nullable Object> fields = SettingFields.of(bound);
     fields.replaceAll(
         (name, value) -> name.endsWith("_url") && value != null ? form.address(name) : value);
+
     return RoutingForm.read(form, SettingFields.from(fields));
   }
 

@@ -32,11 +32,17 @@ public final class TagsField {
 
   /** Throws a 400. */
   public static List<String> read(String text) {
+    return read(text, "tags");
+  }
+
+  static List<String> read(String text, String field) {
     try (CSVParser parser = CSVParser.parse(text, FORMAT)) {
       return parser.stream().flatMap(CSVRecord::stream).toList();
     } catch (IOException | UncheckedIOException e) {
       throw Problem.invalid(
-          "tags", "have a quote that is not closed, or text after one. Put a comma after it.");
+          field,
+          (field.equals("tags") ? "have" : "has")
+              + " a quote that is not closed, or text after one. Put a comma after it.");
     }
   }
 }

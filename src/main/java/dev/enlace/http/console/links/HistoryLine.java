@@ -2,6 +2,7 @@ package dev.enlace.http.console.links;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.enlace.http.console.form.MetadataField;
 import dev.enlace.http.console.form.TagsField;
 import dev.enlace.http.console.form.Words;
 import dev.enlace.link.LinkHistory;
@@ -53,11 +54,11 @@ public record HistoryLine(
                         : !UNSAID.contains(field.getKey()))
             .map(
                 field -> {
-                  String now = describe(field.getValue(), zone);
+                  String now = describe(field.getKey(), field.getValue(), zone);
                   String was =
                       before == null || !before.containsKey(field.getKey())
                           ? null
-                          : describe(before.get(field.getKey()), zone);
+                          : describe(field.getKey(), before.get(field.getKey()), zone);
                   boolean time = field.getKey().endsWith("_at");
                   return new Change(
                       StringUtils.capitalize(Words.label(field.getKey())),
@@ -96,6 +97,12 @@ public record HistoryLine(
         StringUtils.abbreviateMiddle(text.substring(from, to), "…", MAX_DIFFERENCE_LENGTH),
         StringUtils.abbreviate(text.substring(to), "…", CONTEXT),
         false);
+  }
+
+  private static String describe(String field, @Nullable Object value, ZoneId zone) {
+    return field.equals("metadata") && value instanceof Map<?, ?> pairs
+        ? StringUtils.defaultIfEmpty(MetadataField.write(pairs), "none")
+        : describe(value, zone);
   }
 
   /** Rules and variants arrive as lists of maps. */

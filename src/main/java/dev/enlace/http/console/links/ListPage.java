@@ -31,7 +31,8 @@ import org.springframework.web.util.UriUtils;
 @RequestMapping(ListPage.PAGE)
 record ListPage(LinkSearch search, Domains domains, BulkForm bulk, Cards cards) {
   static final String PAGE = "/console/links";
-  private static final List<String> FILTERS = List.of("q", "status", "from", "to", "sort");
+  private static final List<String> FILTERS =
+      List.of("q", "status", "from", "to", "external_id", "clicked", "sort");
 
   /** A cursor leads only forwards, so the address carries those of the pages before. */
   private static final int MAX_PAGES_BACK = 20;
@@ -67,6 +68,7 @@ record ListPage(LinkSearch search, Domains domains, BulkForm bulk, Cards cards) 
                   : List.<String>of());
       trail.add(form.value("cursor"));
       page.addObject("here", address(first, trail))
+          .addObject("eraseAll", ErasuresPage.PAGE + "/new" + first.substring(PAGE.length()))
           .addObject(
               "previous",
               trail.size() > 1 ? address(first, trail.subList(0, trail.size() - 1)) : null)

@@ -60,7 +60,7 @@ record ShortenPage(
   }
 
   @PostMapping("/console")
-  @FormFields(value = "domain|signed_in", settings = true)
+  @FormFields(value = "domain|signed_in|code_length|code_alphabet", settings = true)
   ModelAndView shorten(
       Actor actor,
       @ModelAttribute LinkSettings settings,
@@ -81,7 +81,9 @@ record ShortenPage(
               form.text("custom_alias"),
               form.text("domain"),
               form.text("team"),
-              null);
+              null,
+              form.codeChoice(),
+              false);
       Creation creation = links.create(actor, link, null);
       Card card = cards.of(creation.link());
       String secret = secrets.of(actor, creation);

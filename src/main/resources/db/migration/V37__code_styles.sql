@@ -1,0 +1,3 @@
+alter table domains
+  add column code_length   integer,
+  add column code_alphabet text;
