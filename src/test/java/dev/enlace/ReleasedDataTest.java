@@ -1,6 +1,7 @@
 package dev.enlace;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
@@ -106,14 +107,14 @@ class ReleasedDataTest {
   }
 
   @Test
-  void linksThatPeopleHadOpenedCountAsClicked() {
-    String people =
-        "select count(distinct link_id) from click_rollups where link_id > 0 and not bot";
-    assertThat(
-            node.database()
-                .count("select count(first_clicked_at) from click_totals where human_clicks > 0"))
+  void linksThatPeopleHadOpenedCountAsClicked() throws IOException, SQLException {
+    Database database = release.dump().migrated();
+    String people = "from click_rollups where link_id > 0 and not bot";
+    assertThat(database.count("select count(first_clicked_at) from click_totals"))
         .isPositive()
-        .isEqualTo(node.database().count(people));
+        .isEqualTo(database.count("select count(distinct link_id) " + people));
+    assertThat(database.count("select sum(human_clicks) from click_totals"))
+        .isEqualTo(database.count("select sum(clicks) " + people));
   }
 
   /** The POSTs among them are retries and reuses, which must return the old link. */
@@ -318,7 +319,9 @@ class ReleasedDataTest {
           .call("PATCH", "/api/webhooks/1", "url", receiver.url(), "disabled", false)
           .is(200);
       own.admin().call("POST", "/api/webhooks/1/retry").is(200);
-      assertThat(receiver.await(2))
+      // They keep the form that they were stored in, which lacks today's further fields.
+      await().until(() -> receiver.posts.size() == 2);
+      assertThat(receiver.posts)
           .extracting(post -> post.json().at("/data/short_code").asString())
           .containsExactlyInAnyOrder("given-up", "announced");
       var signer = new Webhook(state.get("webhook_secret").asString());

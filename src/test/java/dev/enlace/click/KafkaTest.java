@@ -167,7 +167,11 @@ class KafkaTest {
     String code =
         node.admin().link(URL, "external_id", "order-7", "metadata", Map.of("shop", "north"));
     visit(node, code, 1);
-    counted(code, 1);
+    await()
+        .until(
+            () ->
+                node.admin().clicks(code) == 1
+                    && node.admin().get("/urls/" + code + "/analytics").number("clicks") == 1);
     assertThat(
             kafka.messages(TOPIC).stream()
                 .map(ConsumerRecord::value)

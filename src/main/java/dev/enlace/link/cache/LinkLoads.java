@@ -9,12 +9,14 @@ import dev.enlace.platform.limit.RequestThreads;
 import dev.enlace.platform.limit.Waits;
 import dev.enlace.platform.postgres.ConnectionPool;
 import dev.enlace.platform.problem.Problem;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.commons.lang3.ThreadUtils;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.web.server.context.WebServerApplicationContext;
 import org.springframework.context.SmartLifecycle;
@@ -39,6 +41,7 @@ class LinkLoads implements SmartLifecycle, AutoCloseable {
   /** A link may have 64 KB of settings, so this also bounds the bytes of an answer. */
   private static final int MAX_GROUP = 64;
 
+  private static final long MAX_STOP_NANOS = SECONDS.toNanos(5);
   private static final int MAX_REDIS_CALLS = 8;
 
   /**
@@ -70,6 +73,10 @@ class LinkLoads implements SmartLifecycle, AutoCloseable {
   private final int maxWaitingWhileSlow;
   private final Map<LinkKey, Load> loading = new ConcurrentHashMap<>();
   private final AtomicInteger waitingForPostgres = new AtomicInteger();
+
+  /** The loads that have not ended, or whose visits are still being answered. */
+  private final AtomicInteger open = new AtomicInteger();
+
   private final GroupedCalls<Load> redisCalls;
   private final GroupedCalls<Load> postgresCalls;
   private volatile boolean running;
@@ -111,6 +118,7 @@ class LinkLoads implements SmartLifecycle, AutoCloseable {
     if (theirs != null) {
       return new Ticket(key, theirs.atPostgres ? admitted(theirs.result) : theirs.result, false);
     }
+    open.incrementAndGet();
     // Another load may have ended since this visit missed.
     Target held = memory.trusted(key, feed.known());
     if (held != null || unknown.contains(key)) {
@@ -187,12 +195,12 @@ class LinkLoads implements SmartLifecycle, AutoCloseable {
 
   private void end(Load load, @Nullable Target target) {
     loading.remove(load.key, load);
-    load.result.complete(Optional.ofNullable(target));
+    open.addAndGet(load.result.complete(Optional.ofNullable(target)) ? -1 : 0);
   }
 
   private void fail(Load load, Throwable failure) {
     loading.remove(load.key, load);
-    load.result.completeExceptionally(failure);
+    open.addAndGet(load.result.completeExceptionally(failure) ? -1 : 0);
   }
 
   @Override
@@ -203,11 +211,10 @@ class LinkLoads implements SmartLifecycle, AutoCloseable {
   /** The server's own graceful stop does not know of the visits that wait on its fast path. */
   @Override
   public void stop() {
-    CompletableFuture.allOf(
-            loading.values().stream().map(load -> load.result).toArray(CompletableFuture<?>[]::new))
-        .exceptionally(failure -> null)
-        .completeOnTimeout(null, 5, SECONDS)
-        .join();
+    long began = System.nanoTime();
+    while (open.get() > 0 && System.nanoTime() - began < MAX_STOP_NANOS) {
+      ThreadUtils.sleepQuietly(Duration.ofMillis(10));
+    }
     running = false;
   }
 

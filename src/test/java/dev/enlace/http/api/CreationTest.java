@@ -32,7 +32,18 @@ class CreationTest {
     assertThat(http.get(answer.location() + "/stats").json().toString())
         .isEqualTo(
             Client.json(
-                "short_code", answer.code(), "clicks", 0, "created_at", answer.text("created_at")));
+                "short_code",
+                answer.code(),
+                "clicks",
+                0,
+                "human_clicks",
+                0,
+                "first_clicked_at",
+                null,
+                "last_clicked_at",
+                null,
+                "created_at",
+                answer.text("created_at")));
   }
 
   @ParameterizedTest

@@ -109,7 +109,8 @@ class PeoplePagesTest extends Pages {
       find("[name='link.created']").click();
       press("[value=save]");
       assertThat(node.admin().get("/api/webhooks").json().at("/items/0/events").toString())
-          .isEqualTo("[\"link.updated\",\"link.deleted\",\"import.finished\"]");
+          .isEqualTo(
+              "[\"link.updated\",\"link.deleted\",\"link.first_click\",\"import.finished\"]");
       confirm("#remove button");
       assertThat(find(".empty").getText()).contains("no webhooks");
     }

@@ -147,6 +147,11 @@ class RolesTest {
       POST   /console/admin/teams              401 403 403 403 403 403 302 name=roles-newer
       GET    /console/admin/team               302 403 403 403 403 403 400
       POST   /console/admin/team               401 403 403 403 403 403 302 team=roles-newer&do=remove
+      GET    /console/admin/erasures           302 403 403 403 403 403 200
+      POST   /console/admin/erasures           401 403 403 403 403 403 400
+      GET    /console/admin/erasures/new       302 403 403 403 403 403 400
+      POST   /console/admin/erasures/new       401 403 403 403 403 403 400
+      GET    /console/code-outlook             302 200 200 200 200 200 200
       GET    /console/admin/audit              302 403 403 403 403 403 200
       POST   /console/links/{code}/restore     401 403 403 403 302 302 302 version=1
       POST   /console/links/{code}/reset       401 403 403 403 302 302 302 version=1
@@ -224,11 +229,11 @@ class RolesTest {
         .getHandlerMethods()
         .forEach(
             (route, handler) -> {
-              // Those two take their keys in other ways, and have tests of their own.
+              // These take their keys in other ways, and have tests of their own.
               if (handler
                   .getBeanType()
                   .getName()
-                  .matches("dev[.]enlace[.]http[.](?!shlink|yourls).*")) {
+                  .matches("dev[.]enlace[.]http[.](?!shlink|yourls|api[.]WarmUp).*")) {
                 String method =
                     route.getMethodsCondition().getMethods().stream()
                         .map(Enum::name)

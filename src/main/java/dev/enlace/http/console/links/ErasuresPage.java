@@ -40,7 +40,7 @@ record ErasuresPage(Erasures erasures) {
         .addObject("running", all.stream().anyMatch(one -> one.status() == Erasure.State.RUNNING));
   }
 
-  /** The filters are in the address, as for the list. */
+  /** The filters are in the address, as for the list. A GET only counts. */
   @RequestMapping(
       path = "/new",
       method = {RequestMethod.GET, RequestMethod.POST})
