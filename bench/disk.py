@@ -61,7 +61,7 @@ def first_visits(stack: Stack, node: Enlace, postgres: Postgres) -> None:
     mix, http = EvenMix(LINKS), Http(node.port)
     mix.run(node.port, 40)
     read, done = bytes_read(postgres), mix.done
-    held("first visits", node, postgres, fixed_redirect(stack), mix, 120, 0)
+    held("first visits", node, postgres, fixed_redirect(stack), mix, 120, None)
     report("  read from the disk", f"{(bytes_read(postgres) - read) / (mix.done - done) / 1024:.0f} KB a visit")
     alone = sorted(1000 * timed(lambda: http.send("HEAD", "/" + code(1 + n * 4_999_999 % LINKS)))[0] for n in range(1000))
     report("  one at a time", f"median {alone[500]:.2f} ms, p99 {alone[990]:.2f} ms")

@@ -2,6 +2,7 @@
 
 import time
 from statistics import median
+from typing import Optional
 
 import open_loop
 from load import Load, codes_file, creations, finish, interrupt, pgbench, report, start_wrk, visits
@@ -11,6 +12,8 @@ from speed import fixed_redirect, spread
 from stack import ADMIN_KEY, WITH_WARM_UP, Enlace, Nginx, Postgres, Redis, Stack
 
 NGINX_SECONDS = 3
+# Details may fill the inbox for this long before they are merged, so a node that keeps up has less.
+MAX_BACKLOG_SECONDS = 20
 
 
 class EvenMix:
@@ -37,7 +40,7 @@ def served(node: Enlace) -> int:
     return int(node.metric("enlace_redirects_total", "redirected"))
 
 
-def held(name: str, node: Enlace, postgres: Postgres, nginx: Nginx, mix: EvenMix, seconds: int, target: float) -> None:
+def held(name: str, node: Enlace, postgres: Postgres, nginx: Nginx, mix: EvenMix, seconds: int, target: Optional[float]) -> None:
     """As many visits as the node takes. The backlog is what waits in memory and in the inbox, in seconds of those visits."""
     node.settle(postgres)
     before, counted = served(node), stored(postgres)
@@ -51,16 +54,17 @@ def held(name: str, node: Enlace, postgres: Postgres, nginx: Nginx, mix: EvenMix
     rate, errors = sum(load.rate for load in loads) / 4, sum(load.errors for load in loads)
     ratio = rate / median(theirs)
     report(name, f"{rate:,.0f}/s, {ratio:.2f} of nginx, p99 {max(load.p99_ms for load in loads):.0f} ms, {errors} errors",
-           ratio >= target and not errors)
+           False if errors else None if target is None else ratio >= target)
     clicks, (totals, reports) = served(node) - before, (now - then for now, then in zip(stored(postgres), counted))
-    report("  backlog, by quarter", ", ".join(f"{age:.1f}" for age in backlog) + " s", backlog[-1] < 1.5 * max(backlog[:2]))
+    report("  backlog, by quarter", ", ".join(f"{age:.1f}" for age in backlog) + " s", max(backlog) < MAX_BACKLOG_SECONDS)
     report("  stored", f"{totals:,} in totals and {reports:,} in reports, of {clicks:,}", totals == reports == clicks)
 
 
 def creations_from_the_start(node: Enlace, postgres: Postgres) -> None:
     rates = [creations(node.port, seconds) for seconds in (15, 5)]
     theirs = pgbench(postgres, 3)
-    report("creations after 15 s", f"{rates[1].rate:,.0f}/s, {rates[1].rate / theirs:.2f} of pgbench", rates[1].rate >= 0.25 * theirs)
+    report("creations after 15 s", f"{rates[1].rate:,.0f}/s, {rates[1].rate / theirs:.2f} of pgbench",
+           rates[1].rate >= 0.25 * theirs and not rates[1].errors)
     rates += [creations(node.port, seconds) for seconds in (30, 8)]
     theirs, errors = pgbench(postgres, 3), sum(load.errors for load in rates)
     report("creations after 50 s", f"{rates[3].rate:,.0f}/s, {rates[3].rate / theirs:.2f} of pgbench, {errors} errors",
@@ -90,7 +94,9 @@ def cost_of_a_click(node: Enlace, postgres: Postgres, mix: EvenMix) -> None:
     before, cpu = served(node), postgres.cpu_seconds()
     load = mix.run(node.port, 20, pause_ms=5)
     node.settle(postgres)
-    each = 1e6 * (postgres.cpu_seconds() - cpu) / (served(node) - before)
+    clicks = served(node) - before
+    each = 1e6 * (postgres.cpu_seconds() - cpu) / clicks
+    assert not load.errors and stored(postgres)[1] == clicks
     report("a click on a link of its own", f"{each:.0f} us of Postgres, at {load.rate:,.0f}/s", each <= 20)
 
 
@@ -104,15 +110,17 @@ def quick(stack: Stack) -> None:
 
     zipf, mix = codes_file(stack, "zipf", Codes(10_000)), EvenMix(MILLION)
     first_minute(node, zipf.read_text().split())
-    fill_redis(node, redis)
+    visits(node.port, zipf, 10)
     visits(node.port, zipf, 10)
     rounds = []
     for _ in range(3):
         ours = visits(node.port, zipf, NGINX_SECONDS)
-        time.sleep(1.5)  # For its totals.
+        time.sleep(1)  # For its totals.
         rounds.append((ours, visits(nginx.port, zipf, NGINX_SECONDS)))
     ratios = [ours.rate / theirs.rate for ours, theirs in rounds]
-    report("cached redirects", f"{median(ours.rate for ours, _ in rounds):,.0f}/s, {spread(ratios)} of nginx", median(ratios) >= 0.7)
+    report("cached redirects", f"{median(ours.rate for ours, _ in rounds):,.0f}/s, {spread(ratios)} of nginx",
+           median(ratios) >= 0.83 and not any(ours.errors for ours, _ in rounds))
+    fill_redis(node, redis)
     held("first visits, from Redis", node, postgres, nginx, mix, 24, 0.25)
     cost_of_a_click(node, postgres, mix)
     node.stop()

@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import jakarta.persistence.EntityManagerFactory;
 import javax.sql.DataSource;
+import org.springframework.beans.factory.FactoryBean;
+import org.springframework.beans.factory.config.BeanDefinition;
+import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 import org.springframework.boot.context.event.ApplicationStartedEvent;
 import org.springframework.boot.jpa.EntityManagerFactoryBuilder;
 import org.springframework.context.annotation.Bean;
@@ -49,6 +52,23 @@ class JpaSetup {
       @Override
       protected boolean isExistingTransaction(Object transaction) {
         return TransactionSynchronizationManager.isActualTransactionActive();
+      }
+    };
+  }
+
+  /**
+   * To learn the type of a factory bean that it has not made yet, Spring takes its lock for making
+   * beans while it holds the one on its index of types. A thread that makes a lazy bean takes them
+   * in the other order. So the repository's factories are given their types beforehand.
+   */
+  @Bean
+  static BeanFactoryPostProcessor typedLazyFactories() {
+    return beans -> {
+      for (String name : beans.getBeanDefinitionNames()) {
+        BeanDefinition bean = beans.getBeanDefinition(name);
+        if (bean.isLazyInit() && beans.isFactoryBean(name)) {
+          bean.setAttribute(FactoryBean.OBJECT_TYPE_ATTRIBUTE, beans.getType(name, false));
+        }
       }
     };
   }

@@ -51,28 +51,20 @@ class LinkUpserts {
         .map(found -> new Creation(match(actor, request, wanted, found), true));
   }
 
-  private LinkView match(
-      Actor actor, NewLink request, ValidatedLink wanted, ExternalIds.Found found) {
-    StoredLink seen = found.link();
+  private LinkView match(Actor actor, NewLink request, ValidatedLink wanted, StoredLink seen) {
     requireChangeable(request, wanted, seen);
     LinkSettings settings = withSameHash(wanted.settings(), request.settings().password(), seen);
-    // A retry must not move an expiry that was given as a lifetime.
-    boolean retry =
-        seen.version() == 1
-            && found
-                .fingerprint()
-                .equals(
-                    ValidatedLink.fingerprint(
-                        wanted.domainId(),
-                        wanted.ownership(),
-                        settings,
-                        request.settings().ttlSeconds()));
     Integer team = wanted.ownership().team();
-    boolean same =
-        retry
-            || (settings.equals(seen.settings())
-                && (team == null || team.equals(seen.ownership().team())));
-    if (same && (wanted.alias() == null || wanted.alias().equals(seen.key().code()))) {
+    // A key that cannot renew a lifetime must still be able to repeat its request.
+    boolean keepsExpiry =
+        actor.isScoped()
+            && request.settings().ttlSeconds() != null
+            && seen.settings().expiresAt() != null
+            && seen.settings().expiresAt().isAfter(wanted.createdAt());
+    if (seen.settings()
+            .equals(keepsExpiry ? settings.withExpiry(seen.settings().expiresAt()) : settings)
+        && (team == null || team.equals(seen.ownership().team()))
+        && (wanted.alias() == null || wanted.alias().equals(seen.key().code()))) {
       return statuses.view(seen);
     }
     if (actor.isScoped()) {

@@ -2,6 +2,7 @@ package dev.enlace.link;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.enlace.http.console.form.MetadataField;
 import dev.enlace.support.Answer;
 import dev.enlace.support.CitusCluster;
 import dev.enlace.support.Client;
@@ -62,7 +63,7 @@ class ExternalIdsTest {
   }
 
   @Test
-  void aRetryChangesNothingEvenWithALifetimeAndAPassword() {
+  void aKeyThatOnlyCreatesCanRepeatItsRequestAndChangeNothing() {
     Client sender =
         node.http()
             .withKey(
@@ -75,6 +76,8 @@ class ExternalIdsTest {
     node.clock().advance(Duration.ofMillis(5));
     assertThat(sender.create(URL, request).is(200).json()).isEqualTo(first.json());
     sender.create(URL + "other", request).refused(403, "forbidden", "only create");
+    assertThat(shop.create(URL, request).is(200).text("expires_at"))
+        .isNotEqualTo(first.text("expires_at"));
   }
 
   @Test
@@ -121,7 +124,16 @@ class ExternalIdsTest {
   }
 
   @Test
+  void theConsolesFieldGivesMetadataBackAsItWas() {
+    var metadata = Map.of("k", " x ", "list", "a=1, \"b\"", "none", "");
+    assertThat(MetadataField.read(MetadataField.write(metadata))).isEqualTo(metadata);
+  }
+
+  @Test
   void metadataHasBounds() {
+    shop.create(URL, "external_id", " ").refused(400, "invalid_field", "empty");
+    shop.get("/urls?external_id=").refused(400, "invalid_field", "empty");
+    shop.create(URL, "metadata", Map.of("a=b", "c")).refused(400, "invalid_field", "'='");
     var many = new HashMap<String, String>();
     IntStream.range(0, 21).forEach(i -> many.put("k" + i, ""));
     shop.create(URL, "metadata", many).refused(400, "invalid_field", "20 entries");

@@ -92,7 +92,7 @@ public class FormBinding implements WebMvcConfigurer {
         field,
         SettingFields.TYPES.get(field) == Instant.class
             ? "must be a date and a time in the years 1 to 9999."
-            : "must be a whole number.");
+            : field.equals("clicked") ? "must be true or false." : "must be a whole number.");
   }
 
   private static PropertyEditorSupport editor(Function<String, @Nullable Object> reader) {

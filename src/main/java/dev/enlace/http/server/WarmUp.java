@@ -16,14 +16,17 @@ import java.net.Proxy;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.Duration;
-import java.util.Collections;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -90,45 +93,56 @@ class WarmUp implements ApplicationRunner {
     if (limit.isZero() || Ssl.isEnabled(server.getSsl())) {
       return;
     }
-    long deadline = System.nanoTime() + limit.toNanos();
+
     ExecutorService senders =
-        Executors.newFixedThreadPool(SENDERS, new CustomizableThreadFactory("enlace-warm-up-"));
+        Executors.newFixedThreadPool(SENDERS + 1, new CustomizableThreadFactory("enlace-warm-up-"));
     String token = requests.begin();
     try {
-      List<String> codes = newestCodes();
+      List<LinkKey> newest = newestLinks();
+      List<String> codes =
+          Stream.concat(newest.stream().map(LinkKey::code), Stream.of("no-such-link")).toList();
       var rounds = new AtomicInteger();
       Callable<Boolean> sender =
           () -> {
-            for (int n = rounds.get(); n < ROUNDS && System.nanoTime() - deadline < 0; ) {
-              n = rounds.getAndIncrement();
-              sendRound(n, codes, token);
+            for (int n = rounds.getAndIncrement();
+                n < ROUNDS && !senders.isShutdown();
+                n = rounds.getAndIncrement()) {
+              sendRound(n, codes, token, senders::isShutdown);
             }
             return true;
           };
-      for (Future<Boolean> sent : senders.invokeAll(Collections.nCopies(SENDERS, sender))) {
-        sent.get();
+      var sending = new ArrayList<Future<?>>();
+      Stream.generate(() -> senders.submit(sender)).limit(SENDERS).forEach(sending::add);
+      // Reading a link waits for Hibernate, whose start would take a core from the clients.
+      newest.stream()
+          .limit(1)
+          .forEach(key -> sending.add(senders.submit(() -> links.get(NODE, key))));
+      long deadline = System.nanoTime() + limit.toNanos();
+      for (Future<?> sent : sending) {
+        sent.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
       }
+    } catch (TimeoutException e) {
+      log.debug("The warm-up has had its time");
     } catch (ExecutionException | RuntimeException e) {
       log.info(
           "The warm-up ended early: {}", NestedExceptionUtils.getMostSpecificCause(e).toString());
     } finally {
-      requests.end();
+      // Not interrupted, since one of them may be making Hibernate's beans.
       senders.shutdown();
+      senders.awaitTermination(1, TimeUnit.SECONDS);
+      requests.end();
     }
   }
 
-  /** Reading one of them waits for Hibernate, whose start would take a core from the clients. */
-  private List<String> newestCodes() {
+  private List<LinkKey> newestLinks() {
     try {
-      List<LinkKey> keys = search.latest(NODE, LINKS).stream().map(LinkView::key).toList();
-      keys.stream().findFirst().ifPresent(key -> links.get(NODE, key));
-      return Stream.concat(keys.stream().map(LinkKey::code), Stream.of("no-such-link")).toList();
+      return search.latest(NODE, LINKS).stream().map(LinkView::key).toList();
     } finally {
       memory.release();
     }
   }
 
-  private void sendRound(int round, List<String> codes, String token)
+  private void sendRound(int round, List<String> codes, String token, BooleanSupplier over)
       throws IOException, URISyntaxException {
     HttpURLConnection creation = open("POST", WarmUpRequests.PATH, token);
     creation.setRequestProperty(HttpHeaders.CONTENT_TYPE, MediaType.APPLICATION_JSON_VALUE);
@@ -140,7 +154,7 @@ class WarmUp implements ApplicationRunner {
         creation.getResponseCode() < 400 ? creation.getInputStream() : creation.getErrorStream()) {
       answer.readAllBytes();
     }
-    for (int i = 0; i < VISITS_IN_A_ROUND; i++) {
+    for (int i = 0; i < VISITS_IN_A_ROUND && !over.getAsBoolean(); i++) {
       String code = codes.get((round * VISITS_IN_A_ROUND + i) % codes.size());
       open("HEAD", "/" + code, token).getResponseCode();
     }

@@ -5,6 +5,7 @@ import dev.enlace.link.code.CodeChoice;
 import dev.enlace.link.code.CodeStyle;
 import dev.enlace.link.code.IdGenerator;
 import dev.enlace.platform.postgres.ReadOnlyQueries;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Service;
@@ -12,7 +13,7 @@ import org.springframework.stereotype.Service;
 /** Tells what a choice of codes would mean on a domain, with the links that it has now. */
 @Service
 public class Guessability {
-  /** Past this, the count gives way to the number of links that have ever been made. */
+  /** Past this, the count gives way to the planner's estimate. */
   private static final int MAX_COUNTED = 200_000;
 
   /**
@@ -60,6 +61,9 @@ public class Guessability {
             .single();
     return counted < MAX_COUNTED
         ? counted
-        : jdbc.sql("select max(id) from links").query(Long.class).single();
+        : Math.max(
+            counted,
+            ReadOnlyQueries.expectedRows(
+                jdbc, "select 1 from links where domain_id = :id", Map.of("id", domainId)));
   }
 }

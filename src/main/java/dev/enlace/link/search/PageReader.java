@@ -3,6 +3,7 @@ package dev.enlace.link.search;
 import dev.enlace.link.model.StoredLink;
 import dev.enlace.link.settings.SettingFields;
 import dev.enlace.link.storage.LinkRows;
+import dev.enlace.platform.postgres.ReadOnlyQueries;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -13,7 +14,6 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.util.function.SingletonSupplier;
-import tools.jackson.databind.json.JsonMapper;
 
 /**
  * Reads one page of links.
@@ -113,14 +113,12 @@ final class PageReader {
 
   /** The planner's estimate of the matches, which is at least 1. */
   private long expected(LinkQuery query) {
-    String plan =
-        jdbc.sql(
-                "explain (format json) select from %s where %s"
-                    .formatted(Ordering.NEWEST.tables(), query.where()))
-            .params(query.parameters())
-            .query(String.class)
-            .single();
-    return Math.max(1, JsonMapper.shared().readTree(plan).at("/0/Plan/Plan Rows").asLong());
+    return Math.max(
+        1,
+        ReadOnlyQueries.expectedRows(
+            jdbc,
+            "select from %s where %s".formatted(Ordering.NEWEST.tables(), query.where()),
+            query.parameters()));
   }
 
   /** The place that follows so many links at most, or empty if the list ends sooner. */

@@ -95,6 +95,10 @@ public record LinkSettings(
     return copy(longUrl, title, tags, expiresAt, fallbackUrl, rules, split, passwordHash);
   }
 
+  public LinkSettings withExpiry(@Nullable Instant expiresAt) {
+    return with(longUrl, title, tags, expiresAt, fallbackUrl);
+  }
+
   public LinkSettings withTags(List<String> tags) {
     return with(longUrl, title, tags, expiresAt, fallbackUrl);
   }

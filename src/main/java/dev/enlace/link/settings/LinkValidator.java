@@ -203,7 +203,11 @@ public class LinkValidator {
     return StringUtils.stripEnd(StringUtils.substringBefore(url, '#'), "/?");
   }
 
+  /** An empty one is refused: it is a program's unset variable, and must not pass for none. */
   public static @Nullable String externalId(@Nullable String text) {
+    if (text != null && text.isBlank()) {
+      throw Problem.invalid("external_id", "is empty. Give an id, or leave it out.");
+    }
     return Texts.optional(text, "external_id", MAX_EXTERNAL_ID_LENGTH);
   }
 

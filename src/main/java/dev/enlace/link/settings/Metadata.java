@@ -28,6 +28,13 @@ public final class Metadata {
                 + Problem.quote(entry.getKey())
                 + " lacks.");
       }
+      if (entry.getKey().contains("=") || !entry.getKey().equals(entry.getKey().strip())) {
+        throw Problem.invalid(
+            "metadata",
+            "may have no name with '=' or with a space at its end, as "
+                + Problem.quote(entry.getKey())
+                + " has.");
+      }
       for (String text : List.of(entry.getKey(), entry.getValue())) {
         Texts.requireOneLine(text, "metadata");
         bytes += text.getBytes(UTF_8).length;

@@ -20,7 +20,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
 import java.util.function.Function;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +39,7 @@ public class ExternalIds {
 
   private static final String INDEX = "links_by_external_id";
   private static final String FIND =
-      "select fingerprint, %s, %s from %s where l.id = ?"
+      "select %s, %s from %s where l.id = ?"
           .formatted(LinkRows.COLUMNS, LinkRows.TOTALS, LinkRows.WITH_TOTALS);
 
   /** An account's id, and one of its ids for a link. */
@@ -53,9 +52,6 @@ public class ExternalIds {
     }
   }
 
-  /** A link, and the fingerprint of the request that made it. */
-  public record Found(StoredLink link, UUID fingerprint) {}
-
   private final JdbcClient jdbc;
   private final IndexLookups lookups;
   private final Distribution distribution;
@@ -66,20 +62,13 @@ public class ExternalIds {
     this.distribution = distribution;
   }
 
-  public Optional<Found> find(Key key) {
+  public Optional<StoredLink> find(Key key) {
     return lookups.run(
         () ->
             Optional.ofNullable(linkIds(List.of(key)).get(key))
                 .flatMap(
                     id ->
-                        jdbc.sql(FIND)
-                            .param(id)
-                            .query(
-                                (row, n) ->
-                                    new Found(
-                                        LinkRows.read(row),
-                                        row.getObject("fingerprint", UUID.class)))
-                            .optional()));
+                        jdbc.sql(FIND).param(id).query((row, n) -> LinkRows.read(row)).optional()));
   }
 
   /** The links of those keys that have one. Call it under {@link IndexLookups}. */

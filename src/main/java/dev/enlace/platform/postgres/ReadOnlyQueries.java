@@ -5,12 +5,14 @@ import dev.enlace.platform.limit.RequestThreads;
 import dev.enlace.platform.problem.ErrorCode;
 import dev.enlace.platform.problem.Problem;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.springframework.dao.QueryTimeoutException;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
+import tools.jackson.databind.json.JsonMapper;
 
 /**
  * Runs the reads whose cost depends on what a client asks for: searches and analytics. They share a
@@ -74,6 +76,13 @@ public class ReadOnlyQueries {
   /** Empty if a statement takes too long. */
   public <T> Optional<T> readInTime(Function<JdbcClient, T> statements) {
     return limit.run(() -> run(statements));
+  }
+
+  /** The planner's estimate of the rows that a select gives. */
+  public static long expectedRows(JdbcClient jdbc, String select, Map<String, ?> parameters) {
+    String plan =
+        jdbc.sql("explain (format json) " + select).params(parameters).query(String.class).single();
+    return JsonMapper.shared().readTree(plan).at("/0/Plan/Plan Rows").asLong();
   }
 
   private <T> Optional<T> run(Function<JdbcClient, T> statements) {

@@ -37,7 +37,9 @@ class StartFailures implements FailureAnalyzer {
       return cause.getMessage();
     }
     if (cause instanceof PortInUseException busy) {
-      return "SERVER_PORT is " + busy.getPort() + ", which another program is using.";
+      return "SERVER_PORT or MANAGEMENT_SERVER_PORT is "
+          + busy.getPort()
+          + ", which another program is using.";
     }
     if (cause instanceof org.springframework.boot.context.properties.bind.BindException wrong) {
       String variable = wrong.getName().toString().toUpperCase(Locale.ROOT).replaceAll("[.-]", "_");

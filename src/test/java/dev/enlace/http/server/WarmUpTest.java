@@ -22,7 +22,7 @@ class WarmUpTest {
       first.admin().link(URL);
       first.admin().link(URL, "custom_alias", "señal", "max_clicks", 1);
     }
-    try (Node node = Node.start(database, "enlace.server.warm-up=2s")) {
+    try (Node node = Node.start(database, "enlace.server.warm-up=4s")) {
       Client admin = node.admin();
       assertThat(admin.metric("http_server_requests_seconds_count", WarmUpRequests.PATH, "201"))
           .isPositive();

@@ -15,6 +15,8 @@ import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -299,9 +301,14 @@ class ErasuresTest {
   @Test
   void aFilterMustNarrowAndIsNeverWidened() {
     admin.post("/api/erasures", "filter", Map.of()).refused(400, "invalid_field", "narrow");
+    for (Object unset : Arrays.asList("", " ", null, List.of(), List.of("a", ""))) {
+      var filter = new HashMap<String, Object>(Map.of("status", "active"));
+      filter.put("tag", unset);
+      admin.post("/api/erasures", "filter", filter).refused(400, "invalid_field", "tag is empty");
+    }
     admin
-        .post("/api/erasures", "filter", Map.of("tag", " ", "q", ""))
-        .refused(400, "invalid_field", "narrow");
+        .post("/api/erasures", "filter", Map.of("status", "active"), "dry_run", null)
+        .refused(400, "invalid_field", "dry_run");
     admin
         .post("/api/erasures", "filter", Map.of("tags", "x"))
         .refused(400, "unknown_field", "tags");

@@ -9,10 +9,12 @@ import dev.enlace.link.search.LinkSearch;
 import dev.enlace.link.search.Selection;
 import dev.enlace.platform.problem.Problem;
 import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
@@ -23,11 +25,14 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RestController;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
 
 @RestController
 @RequestMapping("/api/erasures")
 @Tag(name = "Erasures")
-record ErasureController(Erasures erasures) {
+record ErasureController(Erasures erasures, JsonMapper json) {
   /** The filters of GET /urls. */
   @Schema(name = "ErasureFilter")
   record Filter(
@@ -47,10 +52,17 @@ record ErasureController(Erasures erasures) {
   record NewErasure(@Nullable Filter filter, boolean dryRun) {}
 
   @PostMapping
-  @Operation(summary = "Count the links that a filter matches, and erase them in the background")
+  @Operation(
+      summary = "Count the links that a filter matches, and erase them in the background",
+      requestBody =
+          @io.swagger.v3.oas.annotations.parameters.RequestBody(
+              content = @Content(schema = @Schema(implementation = NewErasure.class))))
   @ApiResponse(responseCode = "202", description = "It has begun")
   @ApiResponse(responseCode = "200", description = "The count of a dry run")
-  ResponseEntity<Erasure> startErasure(Actor actor, @RequestBody NewErasure body) {
+  ResponseEntity<Erasure> startErasure(Actor actor, @RequestBody ObjectNode given) {
+    NewErasure body = json.treeToValue(given, NewErasure.class);
+    Stream.concat(given.propertyStream(), given.path("filter").propertyStream())
+        .forEach(field -> requireValue(field.getKey(), field.getValue()));
     Filter filter = body.filter();
     if (filter == null) {
       throw Problem.invalid("filter", "is required.");
@@ -71,6 +83,18 @@ record ErasureController(Erasures erasures) {
                 null),
             body.dryRun());
     return ResponseEntity.status(body.dryRun() ? HttpStatus.OK : HttpStatus.ACCEPTED).body(erasure);
+  }
+
+  /** Elsewhere an empty value is the same as none. Here that would erase more than was meant. */
+  private static void requireValue(String field, JsonNode value) {
+    if (value.isNull()
+        || (value.isString() && value.stringValue().isBlank())
+        || (value.isArray() && value.isEmpty())) {
+      throw Problem.invalid(field, "is empty. Give a value, or leave it out.");
+    }
+    if (value.isArray()) {
+      value.forEach(item -> requireValue(field, item));
+    }
   }
 
   @GetMapping

@@ -18,8 +18,7 @@ public final class MetadataField {
     var metadata = new LinkedHashMap<String, String>();
     for (String item : TagsField.read(text, "metadata")) {
       String[] pair = item.split("=", 2);
-      if (!item.isBlank()
-          && (pair.length < 2 || metadata.put(pair[0].strip(), pair[1].strip()) != null)) {
+      if (!item.isBlank() && (pair.length < 2 || metadata.put(pair[0].strip(), pair[1]) != null)) {
         throw Problem.invalid(
             "metadata",
             "must give each name once, as name=text, and " + Problem.quote(item) + " does not.");

@@ -24,7 +24,7 @@ public final class TagsField {
         .map(String::valueOf)
         .map(
             tag ->
-                tag.contains(",") || tag.startsWith("\"")
+                tag.contains(",") || tag.startsWith("\"") || !tag.equals(tag.strip())
                     ? '"' + tag.replace("\"", "\"\"") + '"'
                     : tag)
         .collect(Collectors.joining(", "));

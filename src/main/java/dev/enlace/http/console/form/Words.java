@@ -29,6 +29,7 @@ public final class Words {
           Map.entry("android", "destination on Android"),
           Map.entry("split", "A/B test"),
           Map.entry("q", "search"),
+          Map.entry("clicked", "filter for opened links"),
           Map.entry("code_length", "length of codes"),
           Map.entry("code_alphabet", "alphabet of codes"),
           Map.entry("erase_expired_after", "time until expired links are erased"),
