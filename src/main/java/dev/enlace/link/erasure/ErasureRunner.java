@@ -47,6 +47,9 @@ class ErasureRunner {
 
   private static final long TURN_NANOS = TimeUnit.SECONDS.toNanos(3);
 
+  /** In the step's own time. With one, the p99 of redirects doubles on two shared cores. */
+  private static final int RESTS_PER_STEP = 4;
+
   /** Who erases a domain's expired links. No account can have this name. */
   private static final String EXPIRY = "/expiry";
 
@@ -146,7 +149,9 @@ class ErasureRunner {
         state = query == null && job.filter() != null ? Erasure.State.STOPPED : Erasure.State.DONE;
       } else {
         place = step(job, page, place);
-        ThreadUtils.sleepQuietly(Duration.ofNanos(System.nanoTime() - stepBegan));
+        ThreadUtils.sleepQuietly(
+            Duration.ofNanos(
+                Math.min(TURN_NANOS, RESTS_PER_STEP * (System.nanoTime() - stepBegan))));
       }
     }
     jdbc.sql(
