@@ -248,23 +248,29 @@ class AnalyticsTest {
   void aFullQueueShedsOnlyTheBrowsersNameAndDelaysNoTotal() {
     String code = owner.link(URL);
     Client referred = person.with("Referer", "https://news.example/").with("CF-IPCountry", "DE");
+    double before = node.admin().metric("enlace_redirects_total", "redirected");
+    long visits;
     synchronized (node.bean(Classifier.class)) {
       Race.run(
           4,
           runner -> IntStream.range(0, 4200).map(i -> referred.visit(code).is(302).status()).sum());
-      await().until(() -> owner.clicks(code) == 16_800);
+      // As the node counts them, since the JDK's client may repeat a GET by itself.
+      visits = (long) (node.admin().metric("enlace_redirects_total", "redirected") - before);
+      assertThat(visits).isBetween(16_800L, 16_810L);
+      await().untilAsserted(() -> assertThat(owner.clicks(code)).isEqualTo(visits));
     }
     Answer report = report(code, "");
-    assertThat(report.number("human_clicks")).isEqualTo(16_800);
+    assertThat(report.number("human_clicks")).isEqualTo(visits);
     assertThat(
             Stream.of("referrers", "countries", "systems", "devices")
                 .map(kind -> rows(report, kind)))
         .containsExactly(
-            Map.of("news.example", 16_800L),
-            Map.of("DE", 16_800L),
-            Map.of("Windows", 16_800L),
-            Map.of("desktop", 16_800L));
-    assertThat(rows(report, "browsers")).isEqualTo(Map.of("Firefox", 16_384L, "unknown", 416L));
+            Map.of("news.example", visits),
+            Map.of("DE", visits),
+            Map.of("Windows", visits),
+            Map.of("desktop", visits));
+    assertThat(rows(report, "browsers"))
+        .isEqualTo(Map.of("Firefox", 16_384L, "unknown", visits - 16_384));
   }
 
   /** Last, because it uses up the ration of names. */
