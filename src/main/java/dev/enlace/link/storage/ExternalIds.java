@@ -129,7 +129,7 @@ public class ExternalIds {
     return ExceptionUtils.getRootCauseMessage(failure).contains('"' + INDEX);
   }
 
-  public static Problem taken(String id) {
+  private static Problem taken(String id) {
     return Problem.inField(
         ErrorCode.ALREADY_EXISTS,
         "external_id",
